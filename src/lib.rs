@@ -1,0 +1,6 @@
+mod program;
+mod protocol;
+mod source;
+mod syntax;
+mod value;
+mod workspace;

@@ -1,0 +1,103 @@
+//! The items of all loaded crates, by id.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::serde_names::SerdeNames;
+use super::{Member, ModuleId, Program};
+use crate::source::Name;
+use crate::syntax;
+
+/// Where an item is written.
+#[derive(Clone, Copy)]
+pub struct Home {
+    pub module: ModuleId,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Module,
+    Impl(ImplId),
+    Trait(TraitId),
+}
+
+pub struct FunctionDef {
+    pub syntax: Arc<syntax::Function>,
+    pub home: Home,
+}
+
+pub struct ConstantDef {
+    pub syntax: Arc<syntax::Constant>,
+    pub home: Home,
+}
+
+pub struct AliasDef {
+    pub syntax: Arc<syntax::Alias>,
+    pub home: Home,
+}
+
+pub struct AdtDef {
+    pub syntax: Arc<syntax::Adt>,
+    pub module: ModuleId,
+    pub(super) serde: OnceCell<SerdeNames>,
+}
+
+pub struct TraitDef {
+    pub syntax: Arc<syntax::Trait>,
+    pub module: ModuleId,
+    pub members: Vec<(Name, Member)>,
+}
+
+pub struct ImplDef {
+    pub syntax: Arc<syntax::Impl>,
+    pub module: ModuleId,
+    pub members: Vec<(Name, Member)>,
+}
+
+impl ImplDef {
+    pub fn member(&self, name: &str) -> Option<Member> {
+        self.members.iter().find(|(known, _)| *known == name).map(|&(_, member)| member)
+    }
+
+    pub fn trait_name(&self) -> Option<Name> {
+        self.syntax.trait_path.as_ref().map(syntax::Path::last)
+    }
+}
+
+macro_rules! arenas {
+    ($($id:ident $definition:ident $getter:ident $adder:ident,)*) => {
+        $(
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+            pub struct $id(pub(super) u32);
+        )*
+
+        #[derive(Default)]
+        pub(super) struct Definitions {
+            $(pub $getter: Vec<Rc<$definition>>,)*
+        }
+
+        impl Program {
+            $(
+                pub fn $getter(&self, id: $id) -> Rc<$definition> {
+                    self.definitions.$getter[id.0 as usize].clone()
+                }
+
+                pub(super) fn $adder(&mut self, definition: $definition) -> $id {
+                    self.definitions.$getter.push(Rc::new(definition));
+                    $id(self.definitions.$getter.len() as u32 - 1)
+                }
+            )*
+        }
+    };
+}
+
+arenas! {
+    FunctionId FunctionDef function add_function,
+    ConstantId ConstantDef constant add_constant,
+    AliasId AliasDef alias add_alias,
+    AdtId AdtDef adt add_adt,
+    TraitId TraitDef trait_def add_trait,
+    ImplId ImplDef impl_def add_impl,
+}

@@ -1,0 +1,41 @@
+//! Reads and parses files, many at once, and each only once.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Program;
+use crate::source::{FileId, Problem, Span, read_text};
+use crate::syntax::{Code, Item, parse_file};
+use crate::workspace::relative;
+
+pub(super) type ParsedFiles = FxHashMap<PathBuf, Option<(FileId, Arc<[Item]>)>>;
+
+impl Program {
+    /// Fills `self.files` for each path. The span is that of the declaration which names the file.
+    pub(super) fn parse_files(&mut self, wanted: impl Iterator<Item = (PathBuf, Option<Span>)>) {
+        let fresh: Vec<_> = wanted
+            .filter(|(path, _)| !self.files.contains_key(path) && self.files.insert(path.clone(), None).is_none())
+            .collect();
+        let texts: Vec<_> = fresh.par_iter().map(|(path, _)| read_text(path).map(Arc::<str>::from)).collect();
+        // Ids are given out here, so that they do not depend on how threads are scheduled.
+        let mut readable = Vec::new();
+        for ((path, span), text) in fresh.into_iter().zip(texts) {
+            match text {
+                Ok(text) => readable.push((self.sources.add(path.clone(), text.clone()), path, text)),
+                Err(error) => {
+                    let name = relative(&path, &self.workspace.base);
+                    self.problems.push(Problem { message: format!("cannot read {name}, so it is not linted: {error}"), span });
+                }
+            }
+        }
+        let parse = |(id, _, text): &(FileId, PathBuf, Arc<str>)| parse_file(&Code::file(*id, text.clone()));
+        let parsed: Vec<_> = readable.par_iter().with_max_len(1).map(parse).collect();
+        for ((id, path, _), items) in readable.into_iter().zip(parsed) {
+            let items = items.inspect_err(|error| self.report_syntax(error)).unwrap_or_default();
+            self.files.insert(path, Some((id, items.into())));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Source text that is kept unparsed until something needs it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::source::{FileId, Name, Span};
+
+/// A stretch of a file or of a macro expansion, which knows where its text was written.
+#[derive(Clone)]
+pub struct Code {
+    text: Arc<str>,
+    origin: Origin,
+    range: Range<usize>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    File(FileId),
+    Expansion(Arc<Expansion>),
+}
+
+struct Expansion {
+    /// For each token, its offset in the expanded text and where it was written.
+    tokens: Vec<(usize, Span)>,
+    /// The outermost call, then the definition of each macro on the way here.
+    regions: Vec<Span>,
+    depth: usize,
+}
+
+impl Code {
+    pub fn file(id: FileId, text: Arc<str>) -> Self {
+        Code { range: 0..text.len(), text, origin: Origin::File(id) }
+    }
+
+    /// The text that a macro defined at `definition` made from `self`, its arguments.
+    pub(super) fn expansion(&self, definition: Span, text: String, tokens: Vec<(usize, Span)>) -> Self {
+        let mut regions = match &self.origin {
+            Origin::File(_) => vec![self.span()],
+            Origin::Expansion(outer) => outer.regions.clone(),
+        };
+        if !regions.contains(&definition) {
+            regions.push(definition);
+        }
+        let origin = Origin::Expansion(Arc::new(Expansion { tokens, regions, depth: self.depth() + 1 }));
+        Code { range: 0..text.len(), text: text.into(), origin }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text[self.range.clone()]
+    }
+
+    /// How many macro expansions lie between this text and a file.
+    pub fn depth(&self) -> usize {
+        match &self.origin {
+            Origin::File(_) => 0,
+            Origin::Expansion(expansion) => expansion.depth,
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Code {
+        Code { range: self.range.start + range.start..self.range.start + range.end, ..self.clone() }
+    }
+
+    pub fn span(&self) -> Span {
+        self.span_of(0..self.range.len())
+    }
+
+    /// Where `range` of [`Self::text`] was written.
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        let (start, end) = (self.range.start + range.start, self.range.start + range.end);
+        match &self.origin {
+            Origin::File(id) => Span::new(*id, start..end),
+            Origin::Expansion(expansion) => {
+                let token_at = |offset| {
+                    let after = expansion.tokens.partition_point(|&(at, _)| at <= offset);
+                    expansion.tokens.get(after.saturating_sub(1)).map_or(expansion.regions[0], |&(_, span)| span)
+                };
+                self.join(token_at(start), token_at(end.saturating_sub(1).max(start)))
+            }
+        }
+    }
+
+    /// From `first` to `last`, or just `first` if a macro brought them together from different places.
+    pub(super) fn join(&self, first: Span, last: Span) -> Span {
+        let together = match &self.origin {
+            Origin::File(_) => true,
+            Origin::Expansion(expansion) => {
+                expansion.regions.iter().any(|region| region.contains(first) && region.contains(last))
+            }
+        };
+        if together && first.hi <= last.hi { Span { hi: last.hi, ..first } } else { first }
+    }
+
+    /// Whether `word` stands here with no identifier character next to it.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.text().contains(word) && self.count_mentions(word) > 0
+    }
+
+    pub fn count_mentions(&self, word: &str) -> usize {
+        let bytes = self.text().as_bytes();
+        let continues = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let stands_alone = |&at: &usize| !continues(at.wrapping_sub(1)) && !continues(at + word.len());
+        memchr::memmem::find_iter(bytes, word).filter(stands_alone).count()
+    }
+
+    /// `sorted_words` are identifiers.
+    pub fn mentions_any(&self, sorted_words: &[Name]) -> bool {
+        const FEW: usize = 24;
+        if sorted_words.len() <= FEW {
+            return sorted_words.iter().any(|word| self.mentions(word));
+        }
+        let mut words = self.text().split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+        words.any(|word| sorted_words.binary_search_by(|known| known.as_str().cmp(word)).is_ok())
+    }
+}

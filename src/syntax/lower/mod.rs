@@ -1,0 +1,69 @@
+//! Lowers syn's tree to the IR. Spans are built from single tokens, as `Spanned` is quadratic on long chains.
+
+mod block;
+mod expr;
+mod item;
+mod pattern;
+mod types;
+
+use proc_macro2::extra::DelimSpan;
+
+use super::{Attribute, Attributes, Code, MacroCall};
+use crate::source::{Name, Span};
+
+pub(super) use block::returning;
+
+pub(super) struct Lower<'a> {
+    code: &'a Code,
+}
+
+impl<'a> Lower<'a> {
+    pub fn new(code: &'a Code) -> Self {
+        Lower { code }
+    }
+
+    fn span(&self, token: proc_macro2::Span) -> Span {
+        self.code.span_of(token.byte_range())
+    }
+
+    fn join(&self, first: Span, last: Span) -> Span {
+        self.code.join(first, last)
+    }
+
+    fn between(&self, brackets: &DelimSpan) -> Code {
+        let whole = brackets.join().byte_range();
+        self.code.slice(whole.start + 1..whole.end - 1)
+    }
+
+    pub fn attributes(&self, attributes: &[syn::Attribute]) -> Attributes {
+        let mut lowered = Vec::new();
+        for attribute in attributes.iter().filter(|attribute| !attribute.path().is_ident("doc")) {
+            let brackets = &attribute.bracket_token.span;
+            let span = self.join(self.span(attribute.pound_token.span), self.span(brackets.close()));
+            Attribute::read(&self.between(brackets), span, &mut lowered);
+        }
+        Attributes(lowered)
+    }
+
+    fn macro_call(&self, call: &syn::Macro) -> MacroCall {
+        let brackets = call.delimiter.span();
+        MacroCall {
+            path: call.path.segments.iter().map(|segment| name(&segment.ident)).collect(),
+            arguments: self.between(brackets),
+            span: self.join(self.path_span(&call.path), self.span(brackets.close())),
+            expansion: Default::default(),
+        }
+    }
+}
+
+fn name(identifier: &syn::Ident) -> Name {
+    let text = identifier.to_string();
+    text.strip_prefix("r#").unwrap_or(&text).into()
+}
+
+fn member_name(member: &syn::Member) -> Name {
+    match member {
+        syn::Member::Named(identifier) => name(identifier),
+        syn::Member::Unnamed(index) => super::position(index.index as usize),
+    }
+}

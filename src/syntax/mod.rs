@@ -1,0 +1,20 @@
+//! Parses Rust into a small IR of our own. This is the only module that names `syn`.
+
+mod attribute;
+mod builtin_macros;
+mod code;
+mod format;
+mod guard;
+mod ir;
+mod json;
+mod lower;
+mod macro_rules;
+mod parse;
+pub mod scan;
+
+pub use attribute::{Attribute, Attributes};
+pub use builtin_macros::{conditional_items, expand_builtin};
+pub use code::Code;
+pub use ir::*;
+pub use macro_rules::MacroRules;
+pub use parse::{SyntaxError, parse_arguments, parse_block, parse_file, parse_items, parse_members};

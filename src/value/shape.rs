@@ -1,0 +1,247 @@
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Interest, Origin, Role, Value};
+use crate::program::{AdtId, Extern, Head, Resolved, Scope, Ty};
+use crate::source::{Name, Span};
+use crate::syntax;
+
+#[derive(Clone)]
+pub enum Shape {
+    Unknown(Unknown),
+    Bool(bool),
+    /// With where the number is written.
+    Int(i64, Span),
+    Text(Rc<[Piece]>),
+    List(List),
+    Record(Record),
+    Function(Resolved),
+    Closure(Rc<Closure>),
+}
+
+#[derive(Clone)]
+pub struct Unknown {
+    pub ty: Ty,
+    pub origin: Origin,
+    /// Why it fails, if it turns out to be a `Result`. By default that is its origin.
+    pub failure: Option<Origin>,
+    /// What it holds, if it turns out to be a `Result`, an `Option` or a collection.
+    pub inner: Value,
+}
+
+#[derive(Clone)]
+pub enum Piece {
+    Literal(Name, Span),
+    /// The `Display` form of a value, with the span of its placeholder.
+    Shown(Value, Span),
+    Debug(Value, Span),
+    /// A value as serde writes it.
+    Serialized(Value),
+}
+
+#[derive(Clone)]
+pub struct List {
+    pub items: Rc<[Value]>,
+    /// Whether it has just these items, in this order.
+    pub is_exact: bool,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    pub tag: Tag,
+    pub fields: Rc<[(Name, Value)]>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tag {
+    Ok,
+    Err,
+    Some,
+    None,
+    Tuple,
+    Json,
+    Variant(AdtId, usize),
+    Extern(Extern),
+    /// An error that is only a `message` with a `source`, as anyhow's is.
+    Report,
+    /// An SDK's error, with `code`, `message` and `data`.
+    SdkError,
+    /// An SDK's tool result, with `content` and `is_error`.
+    SdkResult,
+    /// A tool that an SDK's builder is putting together.
+    ToolBuilder,
+}
+
+pub struct Closure {
+    pub syntax: Arc<syntax::Closure>,
+    pub scope: Scope,
+    pub captured: Vec<(Name, Value)>,
+}
+
+/// Keys that mark an object as a reply or a report of how something went.
+const OUTCOME_KEYS: &[&str] = &["error", "isError", "is_error", "jsonrpc", "success"];
+
+impl Unknown {
+    pub fn of(ty: Ty, origin: Origin) -> Self {
+        Unknown { ty, origin, failure: None, inner: Value::Never }
+    }
+}
+
+impl Tag {
+    /// Wrappers have no history of their own: it stays with what they hold.
+    pub fn is_wrapper(self) -> bool {
+        matches!(self, Tag::Ok | Tag::Err | Tag::Some | Tag::Tuple)
+    }
+}
+
+impl Record {
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    pub fn with_field(&self, name: Name, value: Value) -> Record {
+        let mut fields = self.fields.to_vec();
+        match fields.iter_mut().find(|(known, _)| *known == name) {
+            Some(field) => field.1 = value,
+            None => fields.push((name, value)),
+        }
+        Record { fields: fields.into(), ..*self }
+    }
+}
+
+impl Shape {
+    pub fn record(&self) -> Option<&Record> {
+        if let Shape::Record(record) = self { Some(record) } else { None }
+    }
+
+    pub fn unknown(&self) -> Option<&Unknown> {
+        if let Shape::Unknown(unknown) = self { Some(unknown) } else { None }
+    }
+
+    pub fn tag(&self) -> Option<Tag> {
+        self.record().map(|record| record.tag)
+    }
+
+    /// The text and its place, if this is a single literal.
+    pub fn as_literal(&self) -> Option<(Name, Span)> {
+        let Shape::Text(pieces) = self else { return None };
+        match &pieces[..] {
+            [Piece::Literal(text, span)] => Some((*text, *span)),
+            [Piece::Shown(value, _)] => value.only()?.as_literal(),
+            _ => None,
+        }
+    }
+
+    /// Where this is written, if it is written in one place.
+    pub fn span(&self) -> Option<Span> {
+        let span = match self {
+            Shape::Int(_, span) | Shape::Record(Record { span, .. }) => *span,
+            Shape::Text(pieces) => match pieces.first()? {
+                Piece::Literal(_, span) | Piece::Shown(_, span) | Piece::Debug(_, span) => *span,
+                Piece::Serialized(value) => value.first()?.span()?,
+            },
+            _ => return None,
+        };
+        (span != Span::default()).then_some(span)
+    }
+
+    pub fn ty(&self) -> Ty {
+        Ty::of(match self {
+            Shape::Unknown(unknown) => return unknown.ty.clone(),
+            Shape::Text(_) => Head::Text,
+            Shape::List(_) => Head::List,
+            Shape::Function(_) | Shape::Closure(_) => Head::Function,
+            Shape::Bool(_) | Shape::Int(..) => Head::Unknown,
+            Shape::Record(record) => match record.tag {
+                Tag::Ok | Tag::Err => Head::Result,
+                Tag::Some | Tag::None => Head::Option,
+                Tag::Tuple => Head::Tuple,
+                Tag::Variant(id, _) => Head::Adt(id),
+                Tag::Json => return Ty::external("serde_json", "Value"),
+                Tag::Report => return Ty::external("anyhow", "Error"),
+                Tag::Extern(item) if item.owner.starts_with(char::is_uppercase) => Head::Extern(item.krate, item.owner),
+                Tag::Extern(item) => Head::Extern(item.krate, item.name),
+                Tag::SdkError | Tag::SdkResult | Tag::ToolBuilder => Head::Unknown,
+            },
+        })
+    }
+
+    /// Of a shape with parts: whether any of them comes from the caller or from I/O.
+    pub fn origin(&self) -> Origin {
+        match self {
+            Shape::Unknown(unknown) => unknown.origin,
+            Shape::Closure(_) => Origin::Own,
+            _ => {
+                let mut origin = Origin::Own;
+                let shallow = |alt: &super::Alt| alt.unknown().map_or(Origin::Own, |unknown| unknown.origin.derived());
+                self.for_each_part(|part| origin = part.iter().map(shallow).fold(origin, Origin::max));
+                origin
+            }
+        }
+    }
+
+    pub fn for_each_part(&self, mut visit: impl FnMut(&Value)) {
+        match self {
+            Shape::Unknown(unknown) => visit(&unknown.inner),
+            Shape::List(list) => list.items.iter().for_each(visit),
+            Shape::Record(record) => record.fields.iter().for_each(|(_, value)| visit(value)),
+            Shape::Closure(closure) => closure.captured.iter().for_each(|(_, value)| visit(value)),
+            Shape::Text(pieces) => {
+                for piece in pieces.iter() {
+                    if let Piece::Shown(value, _) | Piece::Debug(value, _) | Piece::Serialized(value) = piece {
+                        visit(value);
+                    }
+                }
+            }
+            Shape::Bool(_) | Shape::Int(..) | Shape::Function(_) => {}
+        }
+    }
+
+    /// Higher for shorter constant texts, which are the ones that may be vague.
+    pub(super) fn brevity(&self) -> usize {
+        let message = self.record().and_then(|record| record.field("message").or(record.field("0"))?.only());
+        message.map_or(self, |alt| &alt.shape).as_literal().map_or(0, |(text, _)| usize::MAX - text.len())
+    }
+
+    pub(super) fn own_interest(&self) -> Interest {
+        let debugs_error = |piece: &Piece| matches!(piece, Piece::Debug(value, _) if value.iter().any(|alt| alt.history.role == Role::Error));
+        match self {
+            Shape::Text(pieces) if pieces.iter().any(debugs_error) => Interest::Exposure,
+            Shape::Function(_) | Shape::Closure(_) => Interest::Steering,
+            Shape::Unknown(unknown) => match unknown.origin {
+                Origin::Request | Origin::ToolName | Origin::CallResult(..) => Interest::Steering,
+                _ => Interest::Plain,
+            },
+            Shape::Record(record) if matches!(record.tag, Tag::SdkError | Tag::SdkResult) => Interest::Outcome,
+            Shape::Record(record) if record.fields.iter().any(|(name, _)| OUTCOME_KEYS.contains(&name.as_str())) => {
+                Interest::Outcome
+            }
+            _ => Interest::Plain,
+        }
+    }
+
+    /// Hashes all but the parts.
+    pub(super) fn hash_own(&self, state: &mut impl Hasher) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Shape::Unknown(unknown) => (&unknown.ty, unknown.origin, unknown.failure).hash(state),
+            Shape::Bool(truth) => truth.hash(state),
+            Shape::Int(number, span) => (number, span).hash(state),
+            Shape::List(list) => list.is_exact.hash(state),
+            Shape::Function(function) => function.hash(state),
+            Shape::Closure(closure) => (Arc::as_ptr(&closure.syntax), &closure.scope.self_ty).hash(state),
+            Shape::Record(record) => {
+                (record.tag, record.span).hash(state);
+                record.fields.iter().for_each(|(name, _)| name.hash(state));
+            }
+            Shape::Text(pieces) => pieces.iter().for_each(|piece| match piece {
+                Piece::Literal(text, span) => (text, span).hash(state),
+                Piece::Shown(_, span) => span.hash(state),
+                Piece::Debug(_, span) => (span, '?').hash(state),
+                Piece::Serialized(_) => '{'.hash(state),
+            }),
+        }
+    }
+}

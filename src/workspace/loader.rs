@@ -1,0 +1,193 @@
+//! Turns manifests into packages, following inheritance and path dependencies.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashMap;
+use semver::{Version, VersionReq};
+
+use super::lock::{Lock, lowest_admitted};
+use super::manifest::{DependencySpec, DependencyTable, Manifest};
+use super::targets::targets;
+use super::{Coverage, Dependency, Package, PackageId, Workspace, normalize};
+use crate::source::Problem;
+
+pub(super) const MANIFEST: &str = "Cargo.toml";
+
+pub(super) struct Loader {
+    pub workspace: Workspace,
+    /// Says for which dependencies the lock file is worth reading.
+    needs_version: fn(&str) -> bool,
+    manifests: FxHashMap<PathBuf, Arc<Manifest>>,
+    packages: FxHashMap<PathBuf, PackageId>,
+    locks: FxHashMap<PathBuf, Lock>,
+}
+
+impl Loader {
+    pub fn new(needs_version: fn(&str) -> bool) -> Self {
+        Loader {
+            workspace: Workspace::default(),
+            needs_version,
+            manifests: FxHashMap::default(),
+            packages: FxHashMap::default(),
+            locks: FxHashMap::default(),
+        }
+    }
+
+    pub fn manifest(&mut self, dir: &Path) -> Result<Arc<Manifest>> {
+        if let Some(known) = self.manifests.get(dir) {
+            return Ok(known.clone());
+        }
+        let manifest = Arc::new(Manifest::read(&dir.join(MANIFEST))?);
+        self.manifests.insert(dir.to_owned(), manifest.clone());
+        Ok(manifest)
+    }
+
+    /// The manifest of the workspace that `manifest` belongs to.
+    pub fn root_of(&mut self, manifest: &Arc<Manifest>) -> Result<Arc<Manifest>> {
+        if manifest.tables.workspace.is_some() {
+            return Ok(manifest.clone());
+        }
+        if let Some(pointer) = manifest.tables.package.as_ref().and_then(|package| package.workspace.as_ref()) {
+            return self.manifest(&normalize(&manifest.dir().join(pointer)));
+        }
+        for dir in manifest.dir().ancestors().skip(1).filter(|dir| dir.join(MANIFEST).exists()) {
+            let above = self.manifest(dir)?;
+            let Some(table) = &above.tables.workspace else { continue };
+            let holds = |paths: &[String]| paths.iter().any(|path| manifest.dir().starts_with(normalize(&dir.join(path))));
+            if !holds(&table.exclude) || holds(&table.members) {
+                return Ok(above);
+            }
+        }
+        Ok(manifest.clone())
+    }
+
+    /// The folders that the globs of `members` or `default-members` stand for.
+    pub fn expand_members(root: &Manifest, patterns: &[String]) -> Result<Vec<PathBuf>> {
+        let excluded = root.tables.workspace.iter().flat_map(|table| &table.exclude);
+        let excluded: Vec<PathBuf> = excluded.map(|path| normalize(&root.dir().join(path))).collect();
+        let mut dirs = Vec::new();
+        for pattern in patterns {
+            if !pattern.contains(['*', '?', '[']) {
+                dirs.push(normalize(&root.dir().join(pattern)));
+                continue;
+            }
+            let whole = format!("{}/{pattern}", glob::Pattern::escape(&root.dir().to_string_lossy()));
+            let matches = glob::glob(&whole)
+                .with_context(|| format!("bad member pattern `{pattern}` in {}", root.path.display()))?;
+            dirs.extend(matches.flatten().map(|dir| normalize(&dir)).filter(|dir| {
+                dir.join(MANIFEST).exists() && !excluded.iter().any(|excluded| dir.starts_with(excluded))
+            }));
+        }
+        Ok(dirs)
+    }
+
+    /// All members of a workspace: the listed ones, the root package, and their path dependencies inside it.
+    pub fn members(&mut self, root: &Arc<Manifest>) -> Result<Vec<PackageId>> {
+        let patterns = root.tables.workspace.as_ref().map_or(&[][..], |table| &table.members);
+        for dir in Self::expand_members(root, patterns)? {
+            self.package(&dir).with_context(|| format!("cannot load a member of {}", root.path.display()))?;
+        }
+        self.package(root.dir())?;
+        let all = &self.workspace;
+        Ok(all.ids().filter(|&id| all.package(id).root_manifest.path == root.path).collect())
+    }
+
+    /// Loads the package in `dir` and the local ones it depends on. `None` for a virtual manifest.
+    pub fn package(&mut self, dir: &Path) -> Result<Option<PackageId>> {
+        if let Some(&known) = self.packages.get(dir) {
+            return Ok(Some(known));
+        }
+        let manifest = self.manifest(dir)?;
+        let Some(table) = &manifest.tables.package else { return Ok(None) };
+        let root = self.root_of(&manifest)?;
+        let declared = declared_dependencies(&manifest, &root)?;
+        let inheritable = |key: &str, value: &Option<toml::Value>| {
+            let inherited = || root.tables.workspace.as_ref()?.package.get(key)?.as_str();
+            value.as_ref()?.as_str().or_else(inherited).map(str::to_owned)
+        };
+        let id = PackageId(self.workspace.packages.len());
+        self.packages.insert(dir.to_owned(), id);
+        self.workspace.packages.push(Package {
+            name: table.name.clone(),
+            version: inheritable("version", &table.version).and_then(|text| text.parse().ok()),
+            repository: inheritable("repository", &table.repository),
+            targets: targets(&manifest, table),
+            manifest: manifest.clone(),
+            root_manifest: root.clone(),
+            dependencies: Vec::new(),
+            coverage: Coverage::Dependency,
+        });
+        let dependencies = declared.into_iter().map(|declared| self.dependency(declared, &table.name, &root)).collect();
+        self.workspace.packages[id.0].dependencies = dependencies;
+        Ok(Some(id))
+    }
+
+    fn dependency(&mut self, declared: Declared, user: &str, root: &Manifest) -> Dependency {
+        let Declared { key, table, is_dev } = declared;
+        // A path that is not there, such as a submodule that was not checked out, counts as external code.
+        let local = table.path.as_ref().and_then(|dir| self.package(dir).ok().flatten());
+        let local_package = local.map(|id| self.workspace.package(id));
+        let lib_name = local_package.and_then(Package::lib).filter(|_| table.package.is_none());
+        let import_name = lib_name.map_or_else(|| key.replace('-', "_"), |lib| lib.name.clone());
+        let package = table.package.unwrap_or(key);
+        let version = match local_package {
+            Some(local) => local.version.clone(),
+            None if (self.needs_version)(&package) => self.version(user, &package, table.version.as_deref(), root),
+            None => None,
+        };
+        Dependency { import_name: import_name.as_str().into(), package, version, local, is_dev }
+    }
+
+    fn version(&mut self, user: &str, package: &str, requirement: Option<&str>, root: &Manifest) -> Option<Version> {
+        let requirement = requirement.and_then(|text| VersionReq::parse(text).ok());
+        let lock = self.locks.entry(root.dir().join("Cargo.lock")).or_insert_with_key(|path| {
+            Lock::read(path).unwrap_or_else(|error| {
+                let message = format!("{error:#}; taking versions from the manifests");
+                self.workspace.problems.push(Problem { message, span: None });
+                Lock::default()
+            })
+        });
+        lock.version(user, package, requirement.as_ref()).or_else(|| lowest_admitted(requirement.as_ref()?))
+    }
+}
+
+/// A dependency with inheritance and `[patch]` applied, and its path made absolute.
+struct Declared {
+    key: String,
+    table: DependencyTable,
+    is_dev: bool,
+}
+
+fn declared_dependencies(manifest: &Manifest, root: &Manifest) -> Result<Vec<Declared>> {
+    let tables = &manifest.tables;
+    let located = |spec: &DependencySpec, owner: &Manifest| {
+        let table = spec.table();
+        DependencyTable { path: table.path.map(|path| normalize(&owner.dir().join(path))), ..table }
+    };
+    let normal = tables.target.values().map(|platform| &platform.dependencies).chain([&tables.dependencies]);
+    let dev = tables.target.values().map(|platform| &platform.dev_dependencies).chain([&tables.dev_dependencies]);
+    let all = normal.flatten().map(|entry| (entry, false)).chain(dev.flatten().map(|entry| (entry, true)));
+    all.map(|((key, spec), is_dev)| {
+        let mut table = located(spec, manifest);
+        if table.workspace {
+            match root.tables.workspace.as_ref().map(|workspace| workspace.dependencies.get(key)) {
+                Some(Some(inherited)) => table = located(inherited, root),
+                Some(None) => bail!(
+                    "{} inherits `{key}`, but {} has no such entry in [workspace.dependencies]",
+                    manifest.path.display(),
+                    root.path.display()
+                ),
+                // A member that was copied out of its workspace can still be read.
+                None => {}
+            }
+        }
+        let name = table.package.as_ref().unwrap_or(key);
+        if let Some(patch) = root.tables.patch.values().find_map(|patches| patches.get(name)) {
+            table.path = table.path.or(located(patch, root).path);
+        }
+        Ok(Declared { key: key.clone(), table, is_dev })
+    })
+    .collect()
+}

@@ -1,0 +1,122 @@
+//! The parts of `Cargo.toml` that we read.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Value;
+
+use crate::source::{BOM, read_text};
+
+pub struct Manifest {
+    pub path: PathBuf,
+    pub text: String,
+    pub(super) tables: Tables,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Tables {
+    pub package: Option<PackageTable>,
+    pub workspace: Option<WorkspaceTable>,
+    pub lib: Option<TargetTable>,
+    #[serde(default)]
+    pub bin: Vec<TargetTable>,
+    #[serde(default)]
+    pub example: Vec<TargetTable>,
+    #[serde(default)]
+    pub dependencies: Dependencies,
+    #[serde(default, rename = "dev-dependencies", alias = "dev_dependencies")]
+    pub dev_dependencies: Dependencies,
+    #[serde(default)]
+    pub target: BTreeMap<String, PlatformTable>,
+    #[serde(default)]
+    pub patch: BTreeMap<String, Dependencies>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PackageTable {
+    pub name: String,
+    pub version: Option<Value>,
+    pub repository: Option<Value>,
+    pub workspace: Option<PathBuf>,
+    pub autobins: Option<bool>,
+    pub autoexamples: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct WorkspaceTable {
+    pub members: Vec<String>,
+    pub default_members: Option<Vec<String>>,
+    pub exclude: Vec<String>,
+    pub dependencies: Dependencies,
+    pub package: toml::Table,
+}
+
+#[derive(Deserialize)]
+pub(super) struct TargetTable {
+    pub name: Option<String>,
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct PlatformTable {
+    pub dependencies: Dependencies,
+    pub dev_dependencies: Dependencies,
+}
+
+pub(super) type Dependencies = BTreeMap<String, DependencySpec>;
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a version string or a table such as { version = \"1\" }")]
+pub(super) enum DependencySpec {
+    Requirement(String),
+    Table(DependencyTable),
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct DependencyTable {
+    pub version: Option<String>,
+    pub package: Option<String>,
+    pub path: Option<PathBuf>,
+    pub workspace: bool,
+}
+
+impl DependencySpec {
+    pub fn table(&self) -> DependencyTable {
+        match self {
+            Self::Requirement(text) => DependencyTable { version: Some(text.clone()), ..Default::default() },
+            Self::Table(table) => table.clone(),
+        }
+    }
+}
+
+impl Manifest {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let tables: Tables = parse_toml(path, &text)?;
+        if tables.package.is_none() && tables.workspace.is_none() {
+            return Err(anyhow!("{} has neither a [package] nor a [workspace] table", path.display()));
+        }
+        Ok(Manifest { path: path.to_owned(), text, tables })
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+}
+
+/// Parses TOML; an error names the file, line and column.
+pub(super) fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    let text = text.strip_prefix(BOM).unwrap_or(text);
+    toml::from_str(text).map_err(|error| {
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        anyhow!("cannot parse {}:{line}:{column}: {}", path.display(), error.message().trim_end())
+    })
+}

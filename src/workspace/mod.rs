@@ -1,0 +1,113 @@
+//! Finds packages, their targets and their dependencies from manifests and lock files. Cargo is never run.
+
+mod loader;
+mod lock;
+mod manifest;
+mod select;
+mod targets;
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use semver::Version;
+
+use crate::source::{Name, Problem};
+
+pub use manifest::Manifest;
+pub use select::{Selection, discover};
+
+/// The packages to lint, and the local packages that they depend on.
+#[derive(Default)]
+pub struct Workspace {
+    /// The folder that reported paths are relative to.
+    pub base: PathBuf,
+    pub packages: Vec<Package>,
+    /// Files that were named, or that lie under a named folder without a manifest.
+    pub named_files: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PackageId(pub usize);
+
+pub struct Package {
+    pub name: String,
+    pub version: Option<Version>,
+    pub repository: Option<String>,
+    pub manifest: Arc<Manifest>,
+    /// The manifest of the workspace; the package's own if it stands alone.
+    pub root_manifest: Arc<Manifest>,
+    pub targets: Vec<Target>,
+    pub dependencies: Vec<Dependency>,
+    pub coverage: Coverage,
+}
+
+/// How much of a package the user asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage {
+    /// It is read only where linted code calls into it.
+    Dependency,
+    NamedFiles,
+    Whole,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    pub kind: TargetKind,
+    pub root: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetKind {
+    Lib,
+    Bin,
+    Example,
+}
+
+pub struct Dependency {
+    /// The name by which code refers to it.
+    pub import_name: Name,
+    pub package: String,
+    /// The locked version, else the lowest that the requirement admits.
+    pub version: Option<Version>,
+    pub local: Option<PackageId>,
+    pub is_dev: bool,
+}
+
+impl Workspace {
+    pub fn package(&self, id: PackageId) -> &Package {
+        &self.packages[id.0]
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = PackageId> + use<> {
+        (0..self.packages.len()).map(PackageId)
+    }
+}
+
+impl Package {
+    pub fn lib(&self) -> Option<&Target> {
+        self.targets.iter().find(|target| target.kind == TargetKind::Lib)
+    }
+}
+
+/// Removes `.` and `..` without asking the file system.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.pop() => {}
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// `path` as seen from `base`, with forward slashes. Both are absolute.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,173 @@
+//! Decides which packages and files a command line asks about.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::loader::{Loader, MANIFEST};
+use super::{Coverage, PackageId, Workspace};
+use crate::source::{Problem, nearest};
+
+#[derive(Default)]
+pub struct Selection {
+    pub paths: Vec<PathBuf>,
+    pub manifest_path: Option<PathBuf>,
+    pub packages: Vec<String>,
+    pub whole_workspace: bool,
+    pub excluded: Vec<String>,
+}
+
+/// Loads what `selection` names. `needs_version` says for which dependencies the lock file is read.
+pub fn discover(selection: &Selection, needs_version: fn(&str) -> bool) -> Result<Workspace> {
+    let mut loader = Loader::new(needs_version);
+    let current = absolute(Path::new("."))?;
+    let mut chosen = Vec::new();
+    let mut bases = Vec::new();
+    if selection.paths.is_empty() {
+        bases.push(choose_as_cargo(&mut loader, selection, &current, &mut chosen)?);
+    }
+    for path in &selection.paths {
+        bases.push(choose_path(&mut loader, path, &current, &mut chosen)?);
+    }
+    let mut workspace = loader.workspace;
+    bases.dedup();
+    workspace.base = if bases.len() == 1 { bases.remove(0) } else { current };
+    for id in narrow(&workspace, selection, chosen)? {
+        workspace.packages[id.0].coverage = Coverage::Whole;
+    }
+    Ok(workspace)
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+fn enclosing_manifest_dir(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|dir| dir.join(MANIFEST).exists())
+}
+
+/// Returns the root of the workspace.
+fn choose_as_cargo(loader: &mut Loader, selection: &Selection, current: &Path, chosen: &mut Vec<PackageId>) -> Result<PathBuf> {
+    let dir = match &selection.manifest_path {
+        Some(path) if path.ends_with(MANIFEST) => absolute(path)?.with_file_name("").components().collect(),
+        Some(path) => bail!("--manifest-path must be the path of a {MANIFEST}, not {}", path.display()),
+        None => enclosing_manifest_dir(current).map(Path::to_owned).ok_or_else(|| {
+            anyhow!("no {MANIFEST} in {} or above it; name a file or folder to lint", current.display())
+        })?,
+    };
+    let manifest = loader.manifest(&dir)?;
+    let root = loader.root_of(&manifest)?;
+    let default_members = manifest.tables.workspace.as_ref().and_then(|table| table.default_members.as_ref());
+    let names_packages = selection.whole_workspace || !selection.packages.is_empty();
+    if let Some(patterns) = default_members.filter(|_| !names_packages) {
+        for dir in Loader::expand_members(&root, patterns)? {
+            chosen.extend(loader.package(&dir)?);
+        }
+    } else if let Some(own) = loader.package(&dir)?.filter(|_| !names_packages) {
+        chosen.push(own);
+    } else {
+        chosen.extend(loader.members(&root)?);
+    }
+    Ok(root.dir().to_owned())
+}
+
+/// Returns the folder that findings under `path` are reported relative to.
+fn choose_path(loader: &mut Loader, given: &Path, current: &Path, chosen: &mut Vec<PackageId>) -> Result<PathBuf> {
+    let mut path = absolute(given)?;
+    if path.ends_with(MANIFEST) {
+        path.pop();
+    }
+    if !path.is_dir() {
+        if path.extension().is_none_or(|extension| extension != "rs") {
+            bail!("{} is not a Rust file, a {MANIFEST} or a folder", given.display());
+        }
+        return Ok(name_file(loader, path)?.unwrap_or_else(|| current.to_owned()));
+    }
+    let (manifest_dirs, files) = walk(&path, &mut loader.workspace.problems);
+    if manifest_dirs.is_empty() {
+        for file in files {
+            name_file(loader, file)?;
+        }
+    } else {
+        choose_packages(loader, &path, &manifest_dirs, chosen)?;
+    }
+    Ok(path)
+}
+
+fn choose_packages(loader: &mut Loader, top: &Path, dirs: &[PathBuf], chosen: &mut Vec<PackageId>) -> Result<()> {
+    let members = match dirs.iter().find(|dir| *dir == top).map(|dir| loader.manifest(dir)).transpose()? {
+        Some(root) => Loader::expand_members(&root, root.tables.workspace.as_ref().map_or(&[], |table| &table.members))?,
+        None => Vec::new(),
+    };
+    let mut strays = Vec::new();
+    for dir in dirs {
+        match loader.package(dir) {
+            Ok(id) => chosen.extend(id),
+            Err(error) if dir == top || members.contains(dir) => return Err(error),
+            // Templates and test data hold manifests that Cargo never reads.
+            Err(error) => strays.push(error),
+        }
+    }
+    if chosen.is_empty() && !strays.is_empty() {
+        return Err(strays.remove(0));
+    }
+    let skipped = |error| Problem { message: format!("{error:#}; this package is not linted"), span: None };
+    loader.workspace.problems.extend(strays.into_iter().map(skipped));
+    Ok(())
+}
+
+/// Returns the root of the workspace around the file, if there is one.
+fn name_file(loader: &mut Loader, file: PathBuf) -> Result<Option<PathBuf>> {
+    let package = enclosing_manifest_dir(&file).map(|dir| loader.package(dir)).transpose()?.flatten();
+    loader.workspace.named_files.push(file);
+    Ok(package.map(|id| {
+        let package = &mut loader.workspace.packages[id.0];
+        package.coverage = Coverage::NamedFiles;
+        package.root_manifest.dir().to_owned()
+    }))
+}
+
+/// The folders with a manifest and the Rust files under `top`.
+fn walk(top: &Path, problems: &mut Vec<Problem>) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let mut walker = ignore::WalkBuilder::new(top);
+    walker.require_git(false).parents(false).git_global(false).ignore(false);
+    walker.filter_entry(|entry| entry.file_name() != "target");
+    let (mut dirs, mut files) = (Vec::new(), Vec::new());
+    for entry in walker.build() {
+        match entry.map(ignore::DirEntry::into_path) {
+            Ok(path) if path.ends_with(MANIFEST) => dirs.extend(path.parent().map(Path::to_owned)),
+            Ok(path) if path.extension().is_some_and(|extension| extension == "rs") => {
+                let is_test = |part| part == "tests" || part == "benches";
+                if !path.strip_prefix(top).is_ok_and(|below| below.iter().any(is_test)) {
+                    files.push(path);
+                }
+            }
+            Ok(_) => {}
+            Err(error) => problems.push(Problem { message: format!("cannot list a folder: {error}"), span: None }),
+        }
+    }
+    dirs.sort();
+    files.sort();
+    (dirs, files)
+}
+
+/// Applies `-p` and `--exclude`.
+fn narrow(workspace: &Workspace, selection: &Selection, candidates: Vec<PackageId>) -> Result<Vec<PackageId>> {
+    let matching = |specs: &[String]| -> Result<Vec<PackageId>> {
+        let mut all = Vec::new();
+        for spec in specs {
+            let name = spec.split_once('@').map_or(spec.as_str(), |(name, _)| name);
+            let pattern = glob::Pattern::new(name).with_context(|| format!("bad package pattern `{spec}`"))?;
+            let before = all.len();
+            all.extend(candidates.iter().filter(|&&id| pattern.matches(&workspace.package(id).name)));
+            if all.len() == before {
+                let names = candidates.iter().map(|&id| workspace.package(id).name.as_str());
+                bail!("no package `{spec}` among those selected{}", nearest(name, names));
+            }
+        }
+        Ok(all)
+    };
+    let excluded = matching(&selection.excluded)?;
+    let wanted = if selection.packages.is_empty() { candidates.clone() } else { matching(&selection.packages)? };
+    Ok(wanted.into_iter().filter(|id| !excluded.contains(id)).collect())
+}

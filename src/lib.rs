@@ -1,3 +1,5 @@
+mod flow;
+mod sdk;
 mod program;
 mod protocol;
 mod source;

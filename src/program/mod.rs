@@ -48,7 +48,7 @@ pub struct Program {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CrateId(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ModuleId(u32);
 
 pub struct Crate {
@@ -119,6 +119,10 @@ impl Program {
     pub fn krate(&self, id: CrateId) -> &Crate {
         &self.crates[id.0 as usize]
     }
+
+    pub fn root_scope(&self, id: CrateId) -> Scope {
+ Scope::of_module(self.krate(id).root)
+ }
 
     pub fn crate_of(&self, module: ModuleId) -> CrateId {
         self.module(module).krate

@@ -35,7 +35,7 @@ pub enum Head {
 }
 
 /// What names mean at some place in the code.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub module: ModuleId,
     pub self_ty: Ty,
@@ -112,6 +112,10 @@ impl Head {
 impl Scope {
     pub fn of_module(module: ModuleId) -> Self {
         Scope { module, self_ty: Ty::default(), generics: Rc::new([]) }
+    }
+
+    pub fn of_type(module: ModuleId, self_ty: Ty) -> Self {
+        Scope { self_ty, ..Scope::of_module(module) }
     }
 
     pub(super) fn generic(&self, name: Name) -> Option<&Ty> {

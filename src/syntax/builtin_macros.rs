@@ -86,7 +86,7 @@ fn matches(input: ParseStream, lower: &Lower, at: At) -> syn::Result<Expr> {
         Arm { pattern, guard, body: at.expr(ExprKind::Bool(true)) },
         Arm { pattern: Pattern { kind: PatternKind::Wild, span: at.0 }, guard: None, body: at.expr(ExprKind::Bool(false)) },
     ];
-    Ok(at.expr(ExprKind::Match(Box::new(Match { scrutinee, arms }))))
+    Ok(at.expr(ExprKind::Match(Box::new(Match::new(scrutinee, arms)))))
 }
 
 /// Each branch of a `select!` may or may not be the one that runs.

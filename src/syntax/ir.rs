@@ -215,6 +215,7 @@ pub struct If {
 pub struct Match {
     pub scrutinee: Expr,
     pub arms: Vec<Arm>,
+    pub(super) index: OnceLock<super::query::ArmIndex>,
 }
 
 pub struct Arm {
@@ -328,31 +329,3 @@ impl Path {
     }
 }
 
-impl Expr {
-    pub fn as_identifier(&self) -> Option<Name> {
-        match &self.kind {
-            ExprKind::Path(path) => path.as_identifier(),
-            ExprKind::MutableBorrow(inner) => inner.as_identifier(),
-            _ => None,
-        }
-    }
-
-    /// The part to point at: of a chain of calls, the last one.
-    pub fn focus(&self) -> Span {
-        match &self.kind {
-            ExprKind::Method(call) => call.span,
-            ExprKind::Await(inner) => inner.focus(),
-            ExprKind::Try(inner) if self.span.contains(inner.focus()) => Span { lo: inner.focus().lo, ..self.span },
-            _ => self.span,
-        }
-    }
-}
-
-impl Pattern {
-    pub fn as_binding(&self) -> Option<Name> {
-        match self.kind {
-            PatternKind::Binding(name, None) => Some(name),
-            _ => None,
-        }
-    }
-}

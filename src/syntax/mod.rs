@@ -10,6 +10,7 @@ mod json;
 mod lower;
 mod macro_rules;
 mod parse;
+mod query;
 pub mod scan;
 
 pub use attribute::{Attribute, Attributes};

@@ -42,8 +42,6 @@ pub enum StepKind {
     Exit,
     /// As `Exit`, from inside a loop.
     LoopExit,
-    /// It left a function that only forwards to another.
-    Forwarded,
     /// A match arm or a mapper took the failure.
     Handled,
     /// It became a JSON-RPC error.

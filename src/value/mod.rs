@@ -39,6 +39,8 @@ pub struct AltData {
     pub shape: Shape,
     pub history: History,
     pub interest: Interest,
+    /// Of a shape with parts: whether any of them comes from the caller or from I/O.
+    pub origin: Origin,
     /// Equal for alternatives that are the same in every respect.
     pub identity: u64,
     /// Equal also for those that differ only in the middle of the way they took.
@@ -62,6 +64,8 @@ impl Alt {
     pub fn new(shape: Shape, history: History) -> Self {
         let (mut identity, mut likeness) = (FxHasher::default(), FxHasher::default());
         let mut interest = shape.own_interest().max(history.interest());
+        let mut origin = shape.unknown().map_or(Origin::Own, |unknown| unknown.origin);
+        let has_parts = !matches!(shape, Shape::Unknown(_) | Shape::Closure(_));
         let mut depth = 0;
         shape.hash_own(&mut identity);
         likeness.write_u64(identity.finish());
@@ -71,14 +75,15 @@ impl Alt {
                 identity.write_u64(alt.identity);
                 likeness.write_u64(alt.likeness);
                 interest = interest.max(alt.interest);
+                if has_parts { origin = origin.max(alt.origin.derived()); }
                 depth = depth.max(alt.depth + 1);
             }
         });
         if depth > MAX_DEPTH {
-            return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), Origin::Own)), history);
+            return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), origin)), history);
         }
         history.hash_into(&mut identity, &mut likeness);
-        Alt(Rc::new(AltData { shape, history, interest, identity: identity.finish(), likeness: likeness.finish(), depth }))
+        Alt(Rc::new(AltData { shape, history, interest, origin, identity: identity.finish(), likeness: likeness.finish(), depth }))
     }
 
     /// A shape that takes its history from the failure among its parts, if there is one.
@@ -134,6 +139,16 @@ impl Value {
     pub fn opaque() -> Self {
         thread_local!(static OPAQUE: Value = Value::unknown(Ty::default(), Origin::Own));
         OPAQUE.with(Value::clone)
+    }
+
+    pub fn unit() -> Self {
+        thread_local!(static UNIT: Value = Value::tuple([]));
+        UNIT.with(Value::clone)
+    }
+
+    /// This, or an unknown value if this never comes about.
+    pub fn or_opaque(self) -> Self {
+        if self.is_empty() { Value::opaque() } else { self }
     }
 
     pub fn literal(text: Name, span: Span) -> Self {
@@ -214,7 +229,7 @@ impl Value {
 
     /// The most telling of the places that this may come from.
     pub fn origin(&self) -> Origin {
-        self.iter().map(|alt| alt.origin()).max().unwrap_or_default()
+        self.iter().map(|alt| alt.origin).max().unwrap_or_default()
     }
 
     pub fn only(&self) -> Option<&Alt> {

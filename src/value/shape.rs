@@ -61,6 +61,8 @@ pub enum Tag {
     Some,
     None,
     Tuple,
+    /// With `start`, and `end` or `last`.
+    Range,
     Json,
     Variant(AdtId, usize),
     Extern(Extern),
@@ -72,6 +74,8 @@ pub enum Tag {
     SdkResult,
     /// A tool that an SDK's builder is putting together.
     ToolBuilder,
+    /// A task, which holds its outcome.
+    Task,
 }
 
 pub struct Closure {
@@ -87,9 +91,23 @@ impl Unknown {
     pub fn of(ty: Ty, origin: Origin) -> Self {
         Unknown { ty, origin, failure: None, inner: Value::Never }
     }
+
+    /// Whether this is what `lock()` gives: a guard around `inner`, perhaps in a `Result`.
+    pub fn is_guard(&self) -> bool {
+        self.failure == Some(Origin::Machinery) && self.inner.first().is_some_and(|inner| inner.ty() == self.ty)
+    }
 }
 
 impl Tag {
+    pub fn of_prelude(name: &str) -> Option<Tag> {
+        [("Ok", Tag::Ok), ("Err", Tag::Err), ("Some", Tag::Some), ("None", Tag::None)].into_iter().find(|(known, _)| *known == name).map(|(_, tag)| tag)
+    }
+
+    /// Whether records with different tags are sure to be unequal.
+    pub fn is_comparable(self) -> bool {
+        matches!(self, Tag::Some | Tag::None | Tag::Variant(..))
+    }
+
     /// Wrappers have no history of their own: it stays with what they hold.
     pub fn is_wrapper(self) -> bool {
         matches!(self, Tag::Ok | Tag::Err | Tag::Some | Tag::Tuple)
@@ -163,23 +181,9 @@ impl Shape {
                 Tag::Report => return Ty::external("anyhow", "Error"),
                 Tag::Extern(item) if item.owner.starts_with(char::is_uppercase) => Head::Extern(item.krate, item.owner),
                 Tag::Extern(item) => Head::Extern(item.krate, item.name),
-                Tag::SdkError | Tag::SdkResult | Tag::ToolBuilder => Head::Unknown,
+                Tag::SdkError | Tag::SdkResult | Tag::ToolBuilder | Tag::Task | Tag::Range => Head::Unknown,
             },
         })
-    }
-
-    /// Of a shape with parts: whether any of them comes from the caller or from I/O.
-    pub fn origin(&self) -> Origin {
-        match self {
-            Shape::Unknown(unknown) => unknown.origin,
-            Shape::Closure(_) => Origin::Own,
-            _ => {
-                let mut origin = Origin::Own;
-                let shallow = |alt: &super::Alt| alt.unknown().map_or(Origin::Own, |unknown| unknown.origin.derived());
-                self.for_each_part(|part| origin = part.iter().map(shallow).fold(origin, Origin::max));
-                origin
-            }
-        }
     }
 
     pub fn for_each_part(&self, mut visit: impl FnMut(&Value)) {

@@ -93,7 +93,7 @@ impl Lower<'_> {
                 });
                 (
                     self.join(self.span(choice.match_token.span), self.span(choice.brace_token.span.close())),
-                    ExprKind::Match(Box::new(Match { scrutinee: self.expr(&choice.expr), arms: arms.collect() })),
+                    ExprKind::Match(Box::new(Match::new(self.expr(&choice.expr), arms.collect()))),
                 )
             }
             syn::Expr::Loop(repeat) => (

@@ -1,0 +1,198 @@
+//! Calls of functions and closures. A function is evaluated once for each shape of its arguments.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Effect, Evaluator, Frame, effect};
+use crate::program::{FunctionDef, FunctionId, Head, Resolved, Signature, Ty};
+use crate::protocol::TOOLS_CALL;
+use crate::source::Span;
+use crate::syntax::{Expr, ExprKind, position};
+use crate::value::{Alt, Closure, Interest, Origin, Shape, Tag, Value};
+
+const MAX_DEPTH: usize = 256;
+/// A function with a longer body sees only the arguments that can change an outcome.
+const SMALL_BODY_BYTES: usize = 1200;
+
+pub(super) struct Summary {
+    value: Value,
+    /// What each `&mut` argument holds afterwards.
+    written: Vec<(usize, Value)>,
+    effects: Vec<Effect>,
+}
+
+/// A call as it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    /// The receiver comes first.
+    pub arguments: &'a [Value],
+    /// The expressions of the arguments, through which a callee can write.
+    pub places: &'a [&'a Expr],
+    pub types: &'a [Ty],
+    pub span: Span,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(arguments: &'a [Value], span: Span) -> Self {
+        Call { arguments, places: &[], types: &[], span }
+    }
+
+    pub fn argument(&self, index: usize) -> Value {
+        self.arguments.get(index).cloned().unwrap_or_else(Value::opaque)
+    }
+
+    /// The origin of what unknown code computes from the arguments.
+    pub fn derived_origin(&self) -> Origin {
+        self.arguments.iter().map(|value| value.origin().derived()).max().unwrap_or_default()
+    }
+}
+
+impl Evaluator {
+    pub(super) fn call_expr(&mut self, callee: &Expr, arguments: &[Expr], span: Span) -> Value {
+        let function = self.eval(callee);
+        let Some(values) = self.eval_all(arguments) else { return Value::Never };
+        let types = match &callee.kind {
+            ExprKind::Path(path) => self.program.resolve_types(&self.frame.scope, &path.arguments),
+            _ => Vec::new(),
+        };
+        let places: Vec<&Expr> = arguments.iter().collect();
+        let call = Call { arguments: &values, places: &places, types: &types, span };
+        let value = self.call_value(&function, call);
+        self.as_call_result(value, call)
+    }
+
+    /// Calls a function value, such as a tool's handler.
+    pub fn apply(&mut self, function: &Value, arguments: &[Value], span: Span) -> Value {
+        self.call_value(function, Call::new(arguments, span))
+    }
+
+    fn call_value(&mut self, function: &Value, call: Call) -> Value {
+        if call.arguments.iter().any(|argument| argument.is_empty()) {
+            return Value::Never;
+        }
+        function.flat_map(|alt| match &alt.shape {
+            Shape::Closure(closure) => self.call_closure(closure, call),
+            Shape::Function(Resolved::Function(id, self_ty)) => self.call_function(*id, self_ty, call),
+            Shape::Function(Resolved::Variant(id, index)) => {
+                let fields = call.arguments.iter().enumerate().map(|(index, value)| (position(index), value.clone()));
+                self.build_variant(*id, *index, fields.collect(), call.span)
+            }
+            Shape::Function(Resolved::Member(ty, name)) => self.call_member(ty, *name, call),
+            Shape::Function(Resolved::Extern(item)) => self.call_external(*item, call),
+            // A handler that is only known at run time.
+            _ if alt.ty().head == Head::Function => Value::unknown(alt.ty().argument(0), call.derived_origin()),
+            _ => Value::unknown(Ty::default(), call.derived_origin()),
+        })
+    }
+
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.depth >= MAX_DEPTH || self.fuel == 0
+    }
+
+    pub(super) fn cut_short(&mut self, ty: Ty, span: Span) -> Value {
+        self.effects.push(Effect::CutShort(span));
+        Value::unknown(ty, Origin::Unfollowed)
+    }
+
+    fn call_closure(&mut self, closure: &Closure, call: Call) -> Value {
+        if self.is_too_deep() {
+            return self.cut_short(Ty::default(), call.span);
+        }
+        let syntax = &closure.syntax;
+        let output = self.program.resolve_type(&closure.scope, &syntax.output);
+        let frame = Frame::new(closure.scope.clone(), closure.captured.clone(), output);
+        let (value, frame) = self.in_frame(frame, |this| {
+            for (index, parameter) in syntax.parameters.iter().enumerate() {
+                let ty = this.program.resolve_type(&closure.scope, &parameter.ty);
+                let argument = this.coerce(&call.argument(index), &ty, call.span);
+                this.bind(&parameter.pattern, &argument);
+            }
+            this.eval(&syntax.body)
+        });
+        self.frame.callees.extend(frame.callees);
+        Value::union(frame.returns).or(value)
+    }
+
+    pub(super) fn call_function(&mut self, id: FunctionId, self_ty: &Ty, call: Call) -> Value {
+        let function = self.program.function(id);
+        let signature = self.program.signature(id, self_ty, call.types);
+        let is_small = function.syntax.body.as_ref().is_some_and(|body| body.code.text().len() <= SMALL_BODY_BYTES);
+        let mut arguments = Vec::new();
+        for (index, ty) in signature.parameters.iter().enumerate() {
+            let argument = self.coerce(&call.argument(index), ty, call.span);
+            arguments.push(if is_small { argument } else { widened(&argument) });
+        }
+        self.frame.callees.push(id);
+        let key = FxBuildHasher.hash_one((id, &signature.scope.self_ty, call.types, &arguments));
+        let known = self.summaries.get(&key).or_else(|| self.scenario_summaries.get(&key).inspect(|_| self.asked_scenario = true));
+        let summary = match known {
+            Some(summary) => summary.clone(),
+            None if self.is_too_deep() => return self.cut_short(signature.output.clone(), call.span),
+            None if self.is_recursive(id, &arguments) => return Value::unknown(signature.output.clone(), Origin::Unfollowed),
+            None => self.summarize(id, &function, &signature, &arguments, key),
+        };
+        self.effects.extend_from_slice(&summary.effects);
+        for (index, written) in &summary.written {
+            if let Some(place) = call.places.get(*index).filter(|_| !written.is_empty() && !written.is_same(&arguments[*index])) {
+                self.assign(place, written.clone());
+            }
+        }
+        summary.value.clone()
+    }
+
+    /// A wrapper may well be handed a closure that uses the wrapper again.
+    fn is_recursive(&self, id: FunctionId, arguments: &[Value]) -> bool {
+        let takes_closure = arguments.iter().any(|value| value.iter().any(|alt| matches!(alt.shape, Shape::Closure(_))));
+        self.active.iter().filter(|&&active| active == id).count() > if takes_closure { 2 } else { 0 }
+    }
+
+    fn summarize(&mut self, id: FunctionId, function: &FunctionDef, signature: &Signature, arguments: &[Value], key: u64) -> Rc<Summary> {
+        let first_effect = self.effects.len();
+        let outer_asked = std::mem::take(&mut self.asked_scenario);
+        let mut borrowed = Vec::new();
+        self.active.push(id);
+        let frame = Frame::new(signature.scope.clone(), Vec::new(), signature.output.clone());
+        let ((), frame) = self.in_frame(frame, |this| {
+            for (index, (parameter, argument)) in function.syntax.parameters.iter().zip(arguments).enumerate() {
+                if parameter.is_mutable_borrow && parameter.pattern.as_binding().is_some() {
+                    borrowed.push(index);
+                    this.frame.borrowed.push((this.frame.locals.len(), Value::Never));
+                }
+                this.bind(&parameter.pattern, argument);
+            }
+            let unfollowed = || Value::unknown(signature.output.clone(), Origin::Unfollowed);
+            let value = this.program.body(function).map_or_else(unfollowed, |body| this.eval(body));
+            this.leave(value, function.syntax.name_span);
+        });
+        self.active.pop();
+        let summary = Rc::new(Summary {
+            value: Value::union(frame.returns),
+            written: borrowed.into_iter().zip(frame.borrowed).map(|(index, (_, value))| (index, value)).collect(),
+            effects: effect::distinct(self.effects.drain(first_effect..)),
+        });
+        // What was cut short by this entry point's fuel may be followed from the next.
+        let is_general = !self.asked_scenario && self.fuel > 0;
+        if is_general { &mut self.summaries } else { &mut self.scenario_summaries }.insert(key, summary.clone());
+        self.asked_scenario |= outer_asked;
+        summary
+    }
+}
+
+/// Forgets the details that cannot change an outcome, so that more calls share one summary.
+fn widened(value: &Value) -> Value {
+    let is_kept = |alt: &Alt| match &alt.shape {
+        _ if alt.interest > Interest::Plain => true,
+        Shape::Bool(_) => true,
+        Shape::Int(number, _) => *number < -1,
+        Shape::Unknown(unknown) => unknown.inner.is_empty(),
+        _ => alt.tag() == Some(Tag::None) || alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL),
+    };
+    value.flat_map(|alt| match alt.record() {
+        _ if is_kept(alt) => alt.clone().into(),
+        Some(record) if record.fields.is_empty() => Value::record(record.tag, [], Span::default()),
+        _ if let Some(payload) = alt.payload(Tag::Some) => widened(payload).wrapped(Tag::Some),
+        _ => Value::unknown(alt.ty(), alt.origin),
+    })
+}

@@ -1,0 +1,323 @@
+//! Blocks, branches, loops and the ways out of a function.
+
+use super::condition::{Branch, Mark};
+use super::pattern::failure_groups;
+use super::wrappers::{option_sides, result_sides};
+use super::{Evaluator, Locals};
+use crate::program::{Head, Ty};
+use crate::source::{Name, Span};
+use crate::syntax::{Arm, Block, Expr, For, If, Let, Match, Statement};
+use crate::value::{Alt, Interest, Shape, StepKind, Tag, Value};
+
+/// Where control goes on after a loop or a labelled block.
+pub(super) struct LoopExits {
+    label: Option<Name>,
+    is_loop: bool,
+    breaks: Join,
+    continues: Join,
+}
+
+/// Gathers the branches that meet at one point.
+pub(super) struct Join {
+    /// How many locals are in scope there.
+    scope: usize,
+    locals: Option<Locals>,
+    values: Vec<Value>,
+}
+
+impl Join {
+    pub fn new(scope: usize) -> Self {
+        Join { scope, locals: None, values: Vec::new() }
+    }
+
+    pub fn add(&mut self, value: Value, mut locals: Locals) {
+        if value.is_empty() {
+            return;
+        }
+        self.values.push(value);
+        locals.truncate(self.scope);
+        match &mut self.locals {
+            None => self.locals = Some(locals),
+            Some(known) => merge(known, locals),
+        }
+    }
+}
+
+pub(super) fn merge(known: &mut Locals, other: Locals) {
+    known.truncate(other.len());
+    for ((_, known), (_, other)) in known.iter_mut().zip(other) {
+        *known = std::mem::take(known).or(other);
+    }
+}
+
+impl Evaluator {
+    /// Goes on from where the branches meet. If none gets there, `before` keeps the locals in scope.
+    pub(super) fn resume(&mut self, join: Join, before: Locals) -> Value {
+        self.frame.locals = join.locals.unwrap_or(before);
+        Value::union(join.values)
+    }
+
+    pub(super) fn block(&mut self, block: &Block) -> Value {
+        let (scope, module) = (self.frame.locals.len(), self.frame.scope.module);
+        if let Some(items) = &block.items {
+            self.frame.scope.module = self.program.block_module(module, items);
+        }
+        let value = match block.label {
+            None => self.statements(block),
+            Some(_) => {
+                let before = self.frame.locals.clone();
+                let (value, mut exits) = self.breakable(block.label, false, |this| this.statements(block));
+                exits.breaks.add(value, std::mem::take(&mut self.frame.locals));
+                self.resume(exits.breaks, before)
+            }
+        };
+        self.frame.locals.truncate(scope);
+        self.frame.scope.module = module;
+        value
+    }
+
+    fn statements(&mut self, block: &Block) -> Value {
+        for statement in &block.statements {
+            if self.fuel == 0 {
+                return self.cut_short(Ty::default(), statement.span());
+            }
+            let goes_on = match statement {
+                Statement::Expr(expr) => !self.eval(expr).is_empty(),
+                Statement::Let(binding) => self.let_statement(binding),
+            };
+            if !goes_on {
+                return Value::Never;
+            }
+        }
+        block.tail.as_deref().map_or_else(Value::unit, |tail| self.eval(tail))
+    }
+
+    fn let_statement(&mut self, binding: &Let) -> bool {
+        let Some(initializer) = &binding.value else {
+            self.bind(&binding.pattern, &Value::opaque());
+            return true;
+        };
+        let value = self.eval(initializer);
+        let ty = self.program.resolve_type(&self.frame.scope, &binding.ty);
+        let value = self.coerce(&value, &ty, initializer.focus());
+        let Some(otherwise) = &binding.otherwise else {
+            self.bind(&binding.pattern, &value);
+            return !value.is_empty();
+        };
+        let before = self.frame.locals.clone();
+        let fork = self.test_pattern(&binding.pattern, &value, initializer);
+        if let Some(branch) = fork.no {
+            self.run_branch(branch, otherwise);
+        }
+        let goes_on = fork.yes.is_some();
+        self.frame.locals = fork.yes.map_or(before, |branch| branch.locals);
+        goes_on
+    }
+
+    pub(super) fn if_expr(&mut self, branch: &If) -> Value {
+        let before = self.frame.locals.clone();
+        let mut join = Join::new(before.len());
+        let fork = self.test(&branch.condition);
+        if let Some(yes) = fork.yes {
+            let value = self.run_branch(yes, &branch.then);
+            join.add(value, std::mem::take(&mut self.frame.locals));
+        }
+        match (fork.no, &branch.otherwise) {
+            (Some(no), Some(otherwise)) => {
+                let value = self.run_branch(no, otherwise);
+                join.add(value, std::mem::take(&mut self.frame.locals));
+            }
+            (Some(no), None) => join.add(Value::unit(), no.locals),
+            (None, _) => {}
+        }
+        self.resume(join, before)
+    }
+
+    pub(super) fn match_expr(&mut self, choice: &Match) -> Value {
+        let scrutinee = self.eval(&choice.scrutinee);
+        let before = self.frame.locals.clone();
+        let mut join = Join::new(before.len());
+        let mut rest = scrutinee;
+        for arm in self.possible_arms(choice, &rest) {
+            if rest.is_empty() {
+                break;
+            }
+            let split = self.split(&arm.pattern, &rest, choice.scrutinee.focus());
+            rest = split.rest.clone();
+            let groups = failure_groups(&split.matched, arm.guard.is_some());
+            for group in &groups {
+                self.frame.locals = before.clone();
+                let regrouped = (groups.len() > 1).then(|| self.split(&arm.pattern, group, choice.scrutinee.focus()));
+                let branch = self.enter(&arm.pattern, regrouped.as_ref().unwrap_or(&split), &choice.scrutinee);
+                if !self.run_arm(arm, branch, &mut join) {
+                    rest = rest.or(group.clone());
+                }
+            }
+        }
+        self.resume(join, before)
+    }
+
+    /// Returns whether the arm takes all that its pattern matches.
+    fn run_arm(&mut self, arm: &Arm, mut branch: Branch, join: &mut Join) -> bool {
+        let mut takes_all = true;
+        if let Some(guard) = &arm.guard {
+            self.frame.locals = branch.locals;
+            let fork = self.test(guard);
+            takes_all = fork.no.is_none();
+            let Some(yes) = fork.yes else { return takes_all };
+            branch = Branch { locals: yes.locals, mark: branch.mark.and(yes.mark) };
+        }
+        let value = self.run_branch(branch, &arm.body);
+        join.add(value, std::mem::take(&mut self.frame.locals));
+        takes_all
+    }
+
+    fn run_branch(&mut self, branch: Branch, body: &Expr) -> Value {
+        self.frame.locals = branch.locals;
+        if self.fuel == 0 {
+            return self.cut_short(Ty::default(), body.span);
+        }
+        let extent = body.extent();
+        self.marked(&branch.mark, extent, |this| this.eval(body))
+    }
+
+    /// Runs code, and puts `mark` on all that comes out of it: its value, its returns and what it sends.
+    pub(super) fn marked(&mut self, mark: &Mark, extent: Span, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        let start = (self.frame.returns.len(), self.effects.len(), self.frame.callees.len());
+        let value = run(self);
+        if mark.is_blank() {
+            return value;
+        }
+        for returned in &mut self.frame.returns[start.0..] {
+            *returned = mark.apply(returned, extent);
+        }
+        for effect in &mut self.effects[start.1..] {
+            if let super::Effect::Sent(sent) = effect {
+                *sent = mark.apply(sent, extent);
+            }
+        }
+        if mark.is_dispatch {
+            self.effects.push(super::Effect::Chose(extent, self.frame.callees[start.2..].into()));
+        }
+        mark.apply_to_default(&mark.apply(&value, extent))
+    }
+
+    fn breakable(&mut self, label: Option<Name>, is_loop: bool, run: impl FnOnce(&mut Self) -> Value) -> (Value, LoopExits) {
+        let scope = self.frame.locals.len();
+        let fresh = || LoopExits { label, is_loop, breaks: Join::new(scope), continues: Join::new(scope) };
+        self.frame.loops.push(fresh());
+        let value = run(self);
+        (value, self.frame.loops.pop().unwrap_or_else(fresh))
+    }
+
+    /// Runs a loop's body, and leaves the locals as they may be at the start of any round.
+    fn rounds(&mut self, label: Option<Name>, mut body: impl FnMut(&mut Self) -> Value) -> Join {
+        const MAX_REPEATED_NESTING: usize = 2;
+        let mut may_repeat = self.frame.loops.len() < MAX_REPEATED_NESTING;
+        loop {
+            let mut start = self.frame.locals.clone();
+            let (value, mut exits) = self.breakable(label, true, &mut body);
+            exits.continues.add(value, std::mem::take(&mut self.frame.locals));
+            let end = exits.continues.locals.unwrap_or_else(|| start.clone());
+            // A second round sees the branches that a flag or an empty option ruled out in the first.
+            let is_flag = |alt: &Alt| matches!(alt.shape, Shape::Bool(_)) || alt.tag() == Some(Tag::None);
+            let flipped = start.iter().zip(&end).any(|(old, new)| old.1.only().is_some_and(is_flag) && !old.1.is_same(&new.1));
+            merge(&mut start, end);
+            self.frame.locals = start;
+            if !(flipped && std::mem::take(&mut may_repeat)) {
+                return exits.breaks;
+            }
+        }
+    }
+
+    pub(super) fn loop_expr(&mut self, label: Option<Name>, body: &Expr) -> Value {
+        let mut breaks = self.rounds(label, |this| this.eval(body));
+        let any_round = std::mem::take(&mut self.frame.locals);
+        if let Some(locals) = &mut breaks.locals {
+            merge(locals, any_round.clone());
+        }
+        self.resume(breaks, any_round)
+    }
+
+    pub(super) fn for_expr(&mut self, repeat: &For) -> Value {
+        let collection = self.eval(&repeat.items);
+        if collection.is_empty() {
+            return Value::Never;
+        }
+        let mut after = Join::new(self.frame.locals.len());
+        for item in self.telling_items(&collection) {
+            let breaks = self.rounds(repeat.label, |this| {
+                this.bind(&repeat.pattern, &item);
+                this.eval(&repeat.body)
+            });
+            breaks.locals.into_iter().for_each(|locals| after.add(Value::unit(), locals));
+        }
+        after.add(Value::unit(), self.frame.locals.clone());
+        self.resume(after, Vec::new())
+    }
+
+    fn loop_exits(&mut self, label: Option<Name>) -> Option<&mut LoopExits> {
+        self.frame.loops.iter_mut().rfind(|exits| if label.is_some() { exits.label == label } else { exits.is_loop })
+    }
+
+    pub(super) fn break_expr(&mut self, label: Option<Name>, value: Option<&Expr>) -> Value {
+        let value = value.map_or_else(Value::unit, |value| self.eval(value));
+        let locals = self.frame.locals.clone();
+        self.loop_exits(label).into_iter().for_each(|exits| exits.breaks.add(value.clone(), locals.clone()));
+        Value::Never
+    }
+
+    pub(super) fn continue_expr(&mut self, label: Option<Name>) -> Value {
+        let locals = self.frame.locals.clone();
+        self.loop_exits(label).into_iter().for_each(|exits| exits.continues.add(Value::unit(), locals.clone()));
+        Value::Never
+    }
+
+    /// An `async` block runs at once, with returns of its own.
+    pub(super) fn async_block(&mut self, body: &Expr) -> Value {
+        let frame = &mut self.frame;
+        let outer = (std::mem::take(&mut frame.returns), std::mem::take(&mut frame.output), std::mem::take(&mut frame.loops));
+        let before = frame.locals.clone();
+        let value = self.eval(body);
+        let frame = &mut self.frame;
+        let returns = std::mem::replace(&mut frame.returns, outer.0);
+        (frame.output, frame.loops) = (outer.1, outer.2);
+        let after = std::mem::replace(&mut frame.locals, before);
+        if after.len() >= frame.locals.len() {
+            merge(&mut frame.locals, after);
+        }
+        Value::union(returns).or(value).or_opaque()
+    }
+
+    pub(super) fn try_operator(&mut self, operand: &Expr, span: Span) -> Value {
+        let value = self.eval(operand);
+        let is_option = |alt: &Alt| alt.ty().head == Head::Option && alt.unknown().is_none_or(|it| it.failure.is_none());
+        let sides = match self.frame.output.head {
+            Head::Option => option_sides(&value),
+            Head::Unknown if value.iter().any(is_option) => option_sides(&value),
+            _ => result_sides(&value, operand.focus()),
+        };
+        self.leave(sides.bad, span);
+        sides.good
+    }
+
+    /// Returns `value` from the function in hand.
+    pub(super) fn leave(&mut self, value: Value, span: Span) -> Value {
+        if value.is_empty() {
+            return value;
+        }
+        let span = self.frame.site(span);
+        let value = self.coerce(&value, &self.frame.output.clone(), span);
+        let frame = &mut self.frame;
+        let in_loop = frame.loops.iter().any(|exits| exits.is_loop);
+        let value = match value.interest() {
+            Interest::Plain | Interest::Steering => value,
+            _ => value.stepped(if in_loop { StepKind::LoopExit } else { StepKind::Exit }, span),
+        };
+        frame.returns.push(value);
+        for (slot, written) in &mut frame.borrowed {
+            *written = std::mem::take(written).or(frame.locals.get(*slot).map(|(_, value)| value.clone()).unwrap_or_default());
+        }
+        Value::Never
+    }
+}

@@ -1,0 +1,142 @@
+//! An abstract interpreter over the IR. It runs every branch that it cannot rule out, and each loop body once.
+
+mod call;
+mod coerce;
+mod collections;
+mod condition;
+mod control;
+mod deliver;
+mod display;
+mod effect;
+mod expr;
+mod library;
+mod method;
+mod pattern;
+mod place;
+mod record;
+mod request;
+mod result_use;
+mod sdk_call;
+mod wrappers;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::program::{AdtId, ConstantId, CrateId, FunctionId, Program, Scope, Ty};
+use crate::sdk::InUse;
+use crate::source::{Name, Span};
+use crate::syntax::Expr;
+use crate::value::Value;
+
+pub use effect::{CodeUse, Effect, Registration, ResultUse};
+pub use deliver::Delivering;
+pub use request::{Scenario, tool_name};
+pub use result_use::whole_results;
+
+/// How many expressions one entry point may evaluate, beyond what is remembered from earlier ones.
+const FUEL: usize = 2_000_000;
+
+pub struct Evaluator {
+    pub program: Program,
+    /// The SDKs of the crate whose entry points are being run.
+    pub sdks: Rc<[InUse]>,
+    frame: Frame,
+    scenario: Scenario,
+    /// Whether the function in hand has asked about the scenario, so that its summary holds for no other.
+    asked_scenario: bool,
+    effects: Vec<Effect>,
+    summaries: FxHashMap<u64, Rc<call::Summary>>,
+    scenario_summaries: FxHashMap<u64, Rc<call::Summary>>,
+    constants: FxHashMap<ConstantId, Value>,
+    error_formats: FxHashMap<(AdtId, usize), Option<Rc<Expr>>>,
+    active: Vec<FunctionId>,
+    depth: usize,
+    fuel: usize,
+}
+
+/// What came of running an entry point.
+pub struct Run {
+    pub value: Value,
+    pub effects: Vec<Effect>,
+}
+
+type Locals = Vec<(Name, Value)>;
+
+/// The state of one function, closure or constant.
+struct Frame {
+    scope: Scope,
+    locals: Locals,
+    output: Ty,
+    returns: Vec<Value>,
+    /// The slots of `&mut` parameters, with what they hold at each return.
+    borrowed: Vec<(usize, Value)>,
+    loops: Vec<control::LoopExits>,
+    /// The outermost call of a macro that is being evaluated.
+    macro_call: Option<Span>,
+    /// The workspace functions called so far.
+    callees: Vec<FunctionId>,
+    /// A `tools/call` request that this code has built, and whose answer it has yet to read.
+    pending_call: Option<Span>,
+}
+
+impl Frame {
+    fn new(scope: Scope, locals: Locals, output: Ty) -> Self {
+        let (returns, borrowed, loops, callees) = Default::default();
+        Frame { scope, locals, output, returns, borrowed, loops, callees, macro_call: None, pending_call: None }
+    }
+
+    fn slot(&self, name: Name) -> Option<usize> {
+        self.locals.iter().rposition(|(known, _)| *known == name)
+    }
+
+    /// A place that the author of this function can edit: inside a macro's definition, that is the call.
+    fn site(&self, span: Span) -> Span {
+        self.macro_call.filter(|call| !call.contains(span)).unwrap_or(span)
+    }
+}
+
+impl Evaluator {
+    pub fn new(program: Program) -> Self {
+        Evaluator {
+            program,
+            sdks: Rc::new([]),
+            frame: Frame::new(Scope::default(), Vec::new(), Ty::default()),
+            scenario: Scenario::Anything,
+            asked_scenario: false,
+            effects: Vec::new(),
+            summaries: FxHashMap::default(),
+            scenario_summaries: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            error_formats: FxHashMap::default(),
+            active: Vec::new(),
+            depth: 0,
+            fuel: FUEL,
+        }
+    }
+
+    pub fn use_sdks(&mut self, sdks: &Rc<[InUse]>) {
+        if self.sdks != *sdks {
+            self.sdks = sdks.clone();
+            self.summaries.clear();
+            self.constants.clear();
+        }
+    }
+
+    /// Runs an entry point of `krate` with fresh fuel.
+    pub fn run(&mut self, krate: CrateId, scenario: Scenario, entry: impl FnOnce(&mut Self) -> Value) -> Run {
+        self.scenario_summaries.clear();
+        (self.scenario, self.fuel) = (scenario, FUEL);
+        self.frame = Frame::new(self.program.root_scope(krate), Vec::new(), Ty::default());
+        let value = entry(self);
+        Run { value, effects: effect::distinct(self.effects.drain(..)) }
+    }
+
+    fn in_frame<T>(&mut self, frame: Frame, run: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        self.depth += 1;
+        let outcome = run(self);
+        self.depth -= 1;
+        (outcome, std::mem::replace(&mut self.frame, outer))
+    }
+}

@@ -1,0 +1,152 @@
+//! Calls into an SDK, as its table describes them.
+
+use super::call::Call;
+use super::collections::is_callable;
+use super::condition::Truth;
+use super::display::shown_as;
+use super::{Effect, Evaluator, Registration, Scenario};
+use crate::program::{Extern, Head, Ty};
+use crate::protocol::{Channel, INVALID_PARAMS};
+use crate::sdk::{Api, CodeFrom, Delivery, MessageFrom};
+use crate::source::{Name, Span};
+use crate::value::{Alt, History, Origin, Piece, Shape, StepKind, Tag, Value};
+
+const ROUTE_REQUEST: &str = "(request for a router)";
+
+impl Evaluator {
+    fn api(&self, item: Extern) -> Option<Api> {
+        self.sdks.iter().find_map(|sdk| sdk.api(item))
+    }
+
+    /// How a value of this type is represented, if it is an SDK's error or result.
+    pub(super) fn sdk_tag(&self, head: Head) -> Option<Tag> {
+        let Head::Extern(krate, name) = head else { return None };
+        self.sdks.iter().find_map(|sdk| {
+            sdk.is_error_type(&krate, &name).then_some(Tag::SdkError).or(sdk.is_result_type(&krate, &name).then_some(Tag::SdkResult))
+        })
+    }
+
+    pub(super) fn sdk_constant(&mut self, item: Extern, span: Span) -> Option<Value> {
+        match self.api(item)? {
+            Api::Code(number) => Some(Shape::Int(number, span).into()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn sdk_function(&mut self, item: Extern, call: Call) -> Option<Value> {
+        let api = self.api(item)?;
+        self.call_api(api, call)
+    }
+
+    pub(super) fn sdk_method(&mut self, name: Name, call: Call) -> Option<Value> {
+        let receiver = call.arguments[0].first()?.ty().head;
+        let is_routed = |value: &Value| value.iter().any(|alt| alt.ty().external_name() == Some(ROUTE_REQUEST));
+        // A `call_tool` that a type has without an impl in the source comes from the SDK's macro.
+        let is_delegated = name == "call_tool" && matches!(receiver, Head::Adt(_)) && call.arguments.len() == 3;
+        if is_delegated || (name == "call" && call.arguments.iter().any(is_routed)) {
+            return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call.span));
+        }
+        let (krate, owner) = if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };
+        let api = self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: ".".into(), name }))?;
+        // The workspace may have a method of the same name, on a type that we lost track of.
+        let may_be_own = || !self.program.methods_named(self.program.crate_of(self.frame.scope.module), name).iter().all(|&id| {
+            let function = self.program.function(id);
+            function.syntax.parameters.len() != call.arguments.len()
+        });
+        if matches!(api, Api::CallTool) && receiver == Head::Unknown && may_be_own() && !is_sdk_request(&call.argument(1)) {
+            return None;
+        }
+        self.call_api(api, call)
+    }
+
+    fn call_api(&mut self, api: Api, call: Call) -> Option<Value> {
+        let (first, span) = (call.argument(0), call.span);
+        Some(match api {
+            Api::Error { code, message, data } => {
+                let code = match code {
+                    CodeFrom::Fixed(number) => Shape::Int(number, span).into(),
+                    CodeFrom::Argument(index) => call.argument(index),
+                };
+                let message = match message {
+                    MessageFrom::Argument(index) => self.to_text(&call.argument(index), span),
+                    MessageFrom::Sdk => {
+                        let shown: Vec<Value> = call.arguments.iter().map(|value| self.to_text(value, span)).collect();
+                        Shape::Text(shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect()).into()
+                    }
+                };
+                let data = data.and_then(|index| call.arguments.get(index).cloned()).unwrap_or_else(Value::none);
+                self.build_record(Tag::SdkError, vec![("code".into(), code), ("message".into(), message), ("data".into(), data)], span)
+            }
+            Api::Code(number) => Shape::Int(number, span).into(),
+            Api::Result(channel) => tool_result(call.arguments.first().cloned().unwrap_or_else(Value::unit), channel, span),
+            Api::Wrap => first,
+            Api::Serialize => self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into()))),
+            Api::Set(field) => {
+                let value = self.to_text(&call.argument(1), span);
+                first.map(|alt| match alt.record() {
+                    Some(record) => {
+                        let changed = Alt::derived(Shape::Record(record.with_field(field.into(), if field == "message" { value.clone() } else { call.argument(1) })));
+                        changed.with_history(alt.history.after(&changed.history))
+                    }
+                    None => alt.clone(),
+                })
+            }
+            Api::Describe => Value::record(Tag::ToolBuilder, [("name".into(), first)], span),
+            Api::Register { name, handler, delivery } => self.register(call.arguments.get(name)?, call.arguments.get(handler)?, delivery, span)?,
+            Api::RegisterPair { pair, delivery } => {
+                let record = call.arguments.get(pair)?.only()?.record().filter(|record| record.tag == Tag::Tuple)?;
+                self.register(record.field("0")?, record.field("1")?, delivery, span)?
+            }
+            Api::SpawnTask => {
+                let outcome = self.apply(call.arguments.last()?, &[Value::opaque()], span).or_opaque();
+                Value::record(Tag::Task, [("0".into(), outcome)], span)
+            }
+            Api::RouteRequest => Value::unknown(Ty::external("", ROUTE_REQUEST), Origin::Request),
+            Api::HasRoute => match self.scenario() {
+                Scenario::Anything | Scenario::AnyTool => Truth::Maybe,
+                scenario => matches!(scenario, Scenario::RoutedTool(..)).into(),
+            }
+            .value(),
+            Api::CallTool => self.call_result(Ty::default(), self.frame.site(span)),
+        })
+    }
+
+    fn register(&mut self, name: &Value, handler: &Value, delivery: &'static Delivery, span: Span) -> Option<Value> {
+        if !is_callable(handler) && handler.iter().any(|alt| !matches!(alt.ty().head, Head::Adt(_) | Head::Function)) {
+            return None;
+        }
+        self.effects.push(Effect::Registered(Registration { name: name.clone(), handler: handler.clone(), delivery, span }));
+        Some(Value::opaque())
+    }
+
+    /// What the SDK's router gives for the request.
+    fn route(&mut self, server: Head, span: Span) -> Value {
+        self.effects.push(Effect::Routed(server));
+        match self.scenario().clone() {
+            Scenario::RoutedTool(_, outcome) => outcome.stepped(StepKind::Dispatched, span),
+            Scenario::Anything | Scenario::AnyTool => Value::unknown(Ty::of(Head::Result), Origin::Unfollowed),
+            _ => {
+                let fields = [("code".into(), Shape::Int(INVALID_PARAMS, span).into()), ("message".into(), Value::opaque())];
+                let error = Value::record(Tag::SdkError, fields, span);
+                error.map(|alt| alt.with_history(History::raised(Origin::ToolName, span))).wrapped(Tag::Err)
+            }
+        }
+    }
+
+    /// The name of the tool whose arguments are the struct `name`, for SDKs that declare tools so.
+    pub(super) fn declared_tool(&mut self, name: Name) -> Option<(Name, Span)> {
+        let krate = self.program.krate(self.program.crate_of(self.frame.scope.module));
+        let adt = krate.adts.iter().map(|&id| self.program.adt(id)).find(|adt| adt.syntax.name == name)?;
+        let attribute = adt.syntax.attributes.find("mcp_tool")?;
+        Some((adt.syntax.attributes.string("mcp_tool", "name")?.as_str().into(), attribute.span))
+    }
+}
+
+pub(super) fn tool_result(content: Value, channel: Channel, span: Span) -> Value {
+    let flag = Value::from(Shape::Bool(channel == Channel::IsError)).wrapped(Tag::Some);
+    Value::record(Tag::SdkResult, [("content".into(), content), ("is_error".into(), flag)], span)
+}
+
+fn is_sdk_request(value: &Value) -> bool {
+    value.iter().any(|alt| alt.ty().external_name().is_some_and(|name| name.starts_with("CallToolRequest")))
+}

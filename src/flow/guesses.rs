@@ -1,0 +1,110 @@
+//! Guesses from names and wording. They are a last resort, for what types and values do not tell.
+
+use heck::ToSnakeCase;
+
+use crate::program::AdtDef;
+use crate::protocol::TOOLS_CALL;
+use crate::source::Name;
+use crate::value::Origin;
+
+/// The members by which an implementor of a tool trait says what it is called.
+pub const NAMING_MEMBERS: &[&str] = &["name", "NAME", "tool_name", "TOOL_NAME", "definition", "tool_definition", "tool", "metadata", "spec", "info", "schema", "descriptor"];
+
+/// Lower-case words, with `snake_case` and `CamelCase` split.
+pub fn words(text: &str) -> Vec<String> {
+    text.to_snake_case().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn has_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
+}
+
+/// The method that a variant of an SDK's request enum stands for.
+pub fn request_variant(name: &str) -> Option<&'static str> {
+    match name {
+        "CallToolRequest" | "CallTool" | "ToolsCall" => Some(TOOLS_CALL),
+        "ClientRequest" | "Request" => None,
+        _ => name.ends_with("Request").then_some("another method"),
+    }
+}
+
+/// The string from which a variant is parsed, by serde or by strum.
+pub fn parsed_variant_name(adt: &AdtDef, index: usize) -> Name {
+    let variant = &adt.syntax.variants[index];
+    let serde_name = adt.serde().variants[index].name;
+    match variant.attributes.string("strum", "serialize") {
+        Some(given) => given.as_str().into(),
+        None if serde_name != variant.name => serde_name,
+        None => variant.name.to_snake_case().as_str().into(),
+    }
+}
+
+pub fn claims_success(text: &str) -> bool {
+    let text = text.to_lowercase();
+    has_any(&text, &["succe", "ok_count", "_ok\""]) && !has_any(&text, &["unsucce", "not succe"])
+}
+
+/// Whether a method of this name, on a value of unknown type, is far more likely std's than the workspace's.
+pub fn is_std_method(name: &str) -> bool {
+    const COMMON: &str = "all and_then any append as_array as_bool as_bytes as_deref as_f64 as_i64 as_mut as_object \
+        as_ref as_slice as_str as_u64 borrow borrow_mut chain chars clear clone cloned collect contains contains_key \
+        context copied count display drain ends_with entry enumerate eq err expect extend filter filter_map find \
+        find_map first flat_map flatten flush fmt fold for_each get get_mut insert inspect inspect_err into into_inner \
+        into_iter into_owned is_empty is_err is_none is_ok is_some is_some_and iter iter_mut join keys last len lines \
+        lock map map_err map_or map_or_else max min next ok ok_or ok_or_else or or_else parse pointer pop push push_str \
+        read recv remove replace retain rev send skip sort split starts_with strip_prefix sum take then to_lowercase \
+        to_owned to_string to_vec transpose trim try_into unwrap unwrap_or unwrap_or_default unwrap_or_else values \
+        with_context write write_all write_fmt write_str zip";
+    static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| COMMON.split(' ').collect());
+    SORTED.binary_search(&name).is_ok()
+}
+
+/// Whether a method's name is unlikely to be that of an external crate's method too.
+pub fn is_distinctive(name: &str) -> bool {
+    const SHARED: &[&str] = &["read_to_string", "read_line", "is_dir", "is_file", "file_name", "to_path_buf", "fetch_one", "fetch_all", "query_row", "query_map", "is_success", "is_error", "with_capacity", "to_uppercase"];
+    name.contains('_') && !SHARED.contains(&name)
+}
+
+pub fn is_tool_trait(name: &str) -> bool {
+    let words = words(name);
+    let is_one_tool = words.iter().any(|word| matches!(word.as_str(), "tool" | "command" | "action" | "operation"));
+    let is_many = words.iter().any(|word| matches!(word.as_str(), "provider" | "registry" | "router" | "backend" | "server" | "source" | "manager"));
+    is_one_tool && !is_many
+}
+
+/// Whether a database method of this name is given the text of a query.
+pub fn takes_query(name: &str) -> bool {
+    ["query", "execute", "prepare", "exec", "simple_query", "raw_sql", "batch_execute"].iter().any(|start| name.starts_with(start))
+}
+
+pub fn is_customary_handler(name: &str) -> bool {
+    let words = words(name);
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    has(&["tool", "tools"]) && has(&["call", "handle", "handler", "execute", "run", "invoke", "dispatch"])
+}
+
+/// What the words of a message say about the cause of a failure, if they say that it is not the tool's work.
+pub fn cause_by_wording(message: &str) -> Option<Origin> {
+    let text = message.to_lowercase();
+    let about_tool = has_any(&text, &["unknown tool", "tool not found", "no such tool", "no tool named", "unsupported tool", "tool_not_found", "unrecognized tool"])
+        || (text.starts_with("tool") && has_any(&text, &["not found", "is disabled", "not enabled", "not available", "not allowed", "not registered"]));
+    let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
+    let is_machinery = serializes || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);
+    let is_cancellation = has_any(&text, &["request cancel", "call cancel", "operation cancel", "was cancel", "cancelled by"]);
+    let is_request = has_any(&text, &["missing params", "missing tool name", "missing 'name'", "missing name param", "tool name is required"]);
+    [(about_tool, Origin::ToolName), (is_cancellation, Origin::Cancellation), (is_machinery, Origin::Machinery), (is_request, Origin::Request)]
+        .into_iter()
+        .find_map(|(holds, origin)| holds.then_some(origin))
+}
+
+/// Whether a file's path, or its text, shows that it speaks another JSON-RPC protocol.
+pub fn is_other_protocol(path: &str, text: &str) -> bool {
+    const NAMES: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap", "eth", "ethereum"];
+    const METHODS: &[&str] = &["\"textDocument/", "\"message/send\"", "\"session/prompt\"", "\"eth_", "\"Runtime.", "lsp_types"];
+    !text.contains(TOOLS_CALL) && (words(path).iter().any(|word| NAMES.contains(&word.as_str())) || has_any(text, METHODS))
+}
+
+/// Whether a constant of this name marks the end of a range, and is no code itself.
+pub fn is_range_bound(name: &str) -> bool {
+    words(name).iter().any(|word| matches!(word.as_str(), "min" | "max" | "start" | "end" | "base" | "range" | "first" | "last" | "lower" | "upper"))
+}

@@ -1,0 +1,3 @@
+mod eval;
+mod guesses;
+mod wire;

@@ -1,0 +1,135 @@
+//! What each SDK does, by version. One file per SDK, mostly tables.
+
+mod customary;
+mod rmcp;
+mod table;
+
+use semver::Version;
+
+use crate::program::Extern;
+use crate::protocol::Revision;
+use crate::workspace::{Package, PackageId, Workspace};
+
+pub use table::*;
+
+const SDKS: &[&Sdk] = &[&rmcp::SDK];
+
+/// An SDK as one package uses it.
+#[derive(Clone)]
+pub struct InUse {
+    pub sdk: &'static Sdk,
+    pub version: Option<Version>,
+}
+
+/// What to tell a user who must report a failure to the model.
+#[derive(Clone, Debug)]
+pub struct Remedy {
+    pub advice: &'static str,
+    /// An expression that reports `error`, for a tool to return.
+    pub code: &'static str,
+}
+
+impl Remedy {
+    pub const HAND_WRITTEN: Remedy = Remedy {
+        advice: "answer with a `result` that has `isError` set",
+        code: r#"json!({ "content": [{ "type": "text", "text": error.to_string() }], "isError": true })"#,
+    };
+}
+
+impl InUse {
+    /// Stands in for an SDK in a sample that names none.
+    pub const CUSTOMARY: InUse = InUse { sdk: &customary::SDK, version: None };
+
+    /// An unknown version, like one newer than we know, behaves as the newest that we know.
+    pub fn release(&self) -> Release {
+        self.version.as_ref().map_or(NEWEST, |version| (version.major, version.minor, version.patch))
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.sdk.revisions.at(self.release())
+    }
+
+    pub fn remedy(&self) -> Remedy {
+        self.sdk.remedies.at(self.release())
+    }
+
+    pub fn is_customary(&self) -> bool {
+        self.sdk.packages.is_empty()
+    }
+
+    /// Whether a name from this crate may be the SDK's. An empty crate name is a glob import or a method call.
+    pub fn may_own(&self, krate: &str) -> bool {
+        krate.is_empty() || self.sdk.packages.contains(&krate) || (self.is_customary() && krate != "std")
+    }
+
+    pub fn api(&self, item: Extern) -> Option<Api> {
+        let rows = self.sdk.api.iter().filter(|_| self.may_own(&item.krate));
+        rows.into_iter().find(|row| row.describes(&item.owner, &item.name, self.release())).map(|row| row.api)
+    }
+
+    pub fn is_error_type(&self, krate: &str, name: &str) -> bool {
+        // A bare `Error` from a glob import is more often some other crate's.
+        self.may_own(krate) && self.sdk.error_types.contains(&name) && !(krate.is_empty() && name == "Error")
+    }
+
+    pub fn is_result_type(&self, krate: &str, name: &str) -> bool {
+        self.may_own(krate) && self.sdk.result_types.contains(&name)
+    }
+}
+
+impl PartialEq for InUse {
+    fn eq(&self, other: &Self) -> bool {
+        self.sdk.name == other.sdk.name && self.version == other.version
+    }
+}
+
+impl std::fmt::Display for InUse {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.sdk.name)?;
+        self.version.iter().try_for_each(|version| write!(f, " {version}"))
+    }
+}
+
+/// The SDK that a package or crate of this name belongs to.
+pub fn find(package: &str) -> Option<&'static Sdk> {
+    let name = package.replace('-', "_");
+    SDKS.iter().copied().find(|sdk| sdk.packages.contains(&name.as_str()))
+}
+
+/// Whether a local package is an SDK's own source, and not just named like it.
+pub fn is_sdk_source(package: &Package) -> bool {
+    let repository = package.repository.as_deref().unwrap_or_default().to_lowercase();
+    find(&package.name).is_some_and(|sdk| repository.contains(sdk.repository))
+}
+
+/// The SDKs that a package depends on itself.
+pub fn declared(workspace: &Workspace, id: PackageId, with_dev: bool) -> Vec<InUse> {
+    let mut found: Vec<InUse> = Vec::new();
+    for dependency in workspace.package(id).dependencies.iter().filter(|dependency| with_dev || !dependency.is_dev) {
+        let is_real = dependency.local.is_none_or(|local| is_sdk_source(workspace.package(local)));
+        let Some(sdk) = find(&dependency.package).filter(|_| is_real) else { continue };
+        // Companion crates have version numbers of their own.
+        let version = dependency.version.clone().filter(|_| dependency.package == sdk.name);
+        match found.iter_mut().find(|known| known.sdk.name == sdk.name) {
+            Some(known) => known.version = known.version.take().or(version),
+            None => found.push(InUse { sdk, version }),
+        }
+    }
+    found
+}
+
+/// The SDKs that a package can reach through the local packages that it depends on.
+pub fn inherited(workspace: &Workspace, id: PackageId) -> Vec<InUse> {
+    let mut reached = indexmap::IndexSet::from([id]);
+    let mut next = 0;
+    while let Some(&current) = reached.get_index(next) {
+        let found = declared(workspace, current, false);
+        if !found.is_empty() {
+            return found;
+        }
+        let dependencies = workspace.package(current).dependencies.iter().filter(|dependency| !dependency.is_dev);
+        reached.extend(dependencies.filter_map(|dependency| dependency.local));
+        next += 1;
+    }
+    Vec::new()
+}

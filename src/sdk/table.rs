@@ -1,0 +1,172 @@
+//! The vocabulary in which an SDK is described.
+
+use super::Remedy;
+use crate::protocol::{Channel, Revision};
+use crate::source::Name;
+
+/// Major, minor and patch.
+pub type Release = (u64, u64, u64);
+
+pub const FIRST: Release = (0, 0, 0);
+pub const NEWEST: Release = (u64::MAX - 1, 0, 0);
+
+pub struct Sdk {
+    /// The name of its main package.
+    pub name: &'static str,
+    /// Its crates, with underscores.
+    pub packages: &'static [&'static str],
+    /// Part of its repository's address, in lower case.
+    pub repository: &'static str,
+    pub entries: &'static [Entry],
+    pub api: &'static [Row],
+    /// Types with `code`, `message` and `data`.
+    pub error_types: &'static [&'static str],
+    /// Types with `content` and `is_error`.
+    pub result_types: &'static [&'static str],
+    /// The newest revision that each version speaks.
+    pub revisions: Since<Revision>,
+    pub remedies: Since<Remedy>,
+    /// From this version, -32002 from a resource handler is sent as the peer's revision requires.
+    pub rewrites_missing_resource: Option<Release>,
+}
+
+/// Values that each hold from one release on. The first holds from the start.
+pub struct Since<T: 'static>(pub &'static [(Release, T)]);
+
+impl<T: Clone> Since<T> {
+    pub fn at(&self, release: Release) -> T {
+        self.0.iter().rfind(|(first, _)| *first <= release).unwrap_or(&self.0[0]).1.clone()
+    }
+}
+
+/// A way in which the user's code comes to run for a request.
+pub enum Entry {
+    /// A function with this attribute is a tool.
+    Attribute { name: &'static str, delivery: &'static Delivery },
+    /// An impl of one of these traits is a tool. The member `named_by` gives its name.
+    ToolTrait { traits: &'static [&'static str], method: &'static str, named_by: &'static str, delivery: &'static Delivery },
+    /// This method serves all tools. The trait's other methods serve other requests.
+    Dispatcher { traits: &'static [&'static str], method: &'static str, delivery: &'static Delivery },
+    /// A function with such a name or return type is a tool.
+    Customary { delivery: &'static Delivery },
+}
+
+/// How what a handler returns becomes a reply.
+pub struct Delivery {
+    pub on_err: Since<OnErr>,
+    pub on_ok: OnOk,
+    /// The cases that go another way.
+    pub exception: fn(Release, &Failure) -> Option<Channel>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnErr {
+    /// The SDK's error type is a JSON-RPC error; any other sets `isError`. An impl of one of the traits may decide.
+    ByType(&'static [(&'static str, &'static str)]),
+    /// A JSON-RPC error with the error's own code.
+    ProtocolError,
+    IsError,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnOk {
+    /// A tool result is sent as it is; anything else becomes the content of a success.
+    Result,
+    /// Even a failed tool result becomes the content of a success.
+    Content,
+}
+
+/// An `Err` on its way out of a handler.
+pub struct Failure<'a> {
+    pub code: Option<i64>,
+    /// The literal with which its message starts.
+    pub opening: &'a str,
+    /// The names in the handler's return type, as written.
+    pub spelling: &'a [Name],
+}
+
+impl Delivery {
+    pub const fn new(on_err: &'static [(Release, OnErr)]) -> Self {
+        Delivery { on_err: Since(on_err), on_ok: OnOk::Result, exception: |_, _| None }
+    }
+
+    pub const PROTOCOL_ERROR: Delivery = Delivery::new(&[(FIRST, OnErr::ProtocolError)]);
+}
+
+/// What some functions, methods, variants or constants of an SDK do.
+pub struct Row {
+    /// Empty for a method, whose receiver is argument 0.
+    pub owners: &'static [&'static str],
+    pub names: &'static [&'static str],
+    pub api: Api,
+    releases: (Release, Release),
+}
+
+#[derive(Clone, Copy)]
+pub enum Api {
+    Error { code: CodeFrom, message: MessageFrom, data: Option<usize> },
+    /// A constant that stands for an error code.
+    Code(i64),
+    /// A tool result with the arguments as its content.
+    Result(Channel),
+    /// Only wraps its first argument.
+    Wrap,
+    /// Serializes its first argument, which can fail.
+    Serialize,
+    /// Sets this field of the receiver.
+    Set(&'static str),
+    /// Describes a tool, whose name is the first argument.
+    Describe,
+    /// Registers a tool: the arguments with its name or description, and with its handler.
+    Register { name: usize, handler: usize, delivery: &'static Delivery },
+    /// Registers a tool that is given as a pair of description and handler, in this argument.
+    RegisterPair { pair: usize, delivery: &'static Delivery },
+    /// Runs the closure in the last argument as a task, whose outcome is the tool's.
+    SpawnTask,
+    /// Makes what a router is called with.
+    RouteRequest,
+    /// Whether the router has the tool that the request names.
+    HasRoute,
+    /// A client's call, which gives a tool's result.
+    CallTool,
+}
+
+#[derive(Clone, Copy)]
+pub enum CodeFrom {
+    Fixed(i64),
+    Argument(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum MessageFrom {
+    Argument(usize),
+    /// The SDK words it, from the arguments.
+    Sdk,
+}
+
+pub const METHOD: &[&str] = &[];
+
+pub const fn row(owners: &'static [&'static str], names: &'static [&'static str], api: Api) -> Row {
+    Row { owners, names, api, releases: (FIRST, (u64::MAX, 0, 0)) }
+}
+
+/// A constructor that takes a message and then, perhaps, data.
+pub const fn error(code: i64) -> Api {
+    Api::Error { code: CodeFrom::Fixed(code), message: MessageFrom::Argument(0), data: Some(1) }
+}
+
+/// A constructor that words the message itself.
+pub const fn worded_error(code: i64) -> Api {
+    Api::Error { code: CodeFrom::Fixed(code), message: MessageFrom::Sdk, data: None }
+}
+
+/// A constructor that takes a code, a message and then, perhaps, data.
+pub const CODED_ERROR: Api = Api::Error { code: CodeFrom::Argument(0), message: MessageFrom::Argument(1), data: Some(2) };
+
+impl Row {
+    pub(super) fn describes(&self, owner: &str, name: &str, release: Release) -> bool {
+        self.names.contains(&name)
+            && (self.owners.contains(&owner) || (self.owners.is_empty() && owner == "."))
+            && (self.releases.0..self.releases.1).contains(&release)
+    }
+}

@@ -1,7 +1,10 @@
+mod finding;
 mod flow;
-mod sdk;
+#[path = "../lints/mod.rs"]
+mod lints;
 mod program;
 mod protocol;
+mod sdk;
 mod source;
 mod syntax;
 mod value;

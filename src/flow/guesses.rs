@@ -8,7 +8,20 @@ use crate::source::Name;
 use crate::value::Origin;
 
 /// The members by which an implementor of a tool trait says what it is called.
-pub const NAMING_MEMBERS: &[&str] = &["name", "NAME", "tool_name", "TOOL_NAME", "definition", "tool_definition", "tool", "metadata", "spec", "info", "schema", "descriptor"];
+pub const NAMING_MEMBERS: &[&str] = &[
+    "name",
+    "NAME",
+    "tool_name",
+    "TOOL_NAME",
+    "definition",
+    "tool_definition",
+    "tool",
+    "metadata",
+    "spec",
+    "info",
+    "schema",
+    "descriptor",
+];
 
 /// Lower-case words, with `snake_case` and `CamelCase` split.
 pub fn words(text: &str) -> Vec<String> {
@@ -61,20 +74,39 @@ pub fn is_std_method(name: &str) -> bool {
 
 /// Whether a method's name is unlikely to be that of an external crate's method too.
 pub fn is_distinctive(name: &str) -> bool {
-    const SHARED: &[&str] = &["read_to_string", "read_line", "is_dir", "is_file", "file_name", "to_path_buf", "fetch_one", "fetch_all", "query_row", "query_map", "is_success", "is_error", "with_capacity", "to_uppercase"];
+    const SHARED: &[&str] = &[
+        "read_to_string",
+        "read_line",
+        "is_dir",
+        "is_file",
+        "file_name",
+        "to_path_buf",
+        "fetch_one",
+        "fetch_all",
+        "query_row",
+        "query_map",
+        "is_success",
+        "is_error",
+        "with_capacity",
+        "to_uppercase",
+    ];
     name.contains('_') && !SHARED.contains(&name)
 }
 
 pub fn is_tool_trait(name: &str) -> bool {
     let words = words(name);
     let is_one_tool = words.iter().any(|word| matches!(word.as_str(), "tool" | "command" | "action" | "operation"));
-    let is_many = words.iter().any(|word| matches!(word.as_str(), "provider" | "registry" | "router" | "backend" | "server" | "source" | "manager"));
+    let is_many = words.iter().any(|word| {
+        matches!(word.as_str(), "provider" | "registry" | "router" | "backend" | "server" | "source" | "manager")
+    });
     is_one_tool && !is_many
 }
 
 /// Whether a database method of this name is given the text of a query.
 pub fn takes_query(name: &str) -> bool {
-    ["query", "execute", "prepare", "exec", "simple_query", "raw_sql", "batch_execute"].iter().any(|start| name.starts_with(start))
+    ["query", "execute", "prepare", "exec", "simple_query", "raw_sql", "batch_execute"]
+        .iter()
+        .any(|start| name.starts_with(start))
 }
 
 pub fn is_customary_handler(name: &str) -> bool {
@@ -86,25 +118,56 @@ pub fn is_customary_handler(name: &str) -> bool {
 /// What the words of a message say about the cause of a failure, if they say that it is not the tool's work.
 pub fn cause_by_wording(message: &str) -> Option<Origin> {
     let text = message.to_lowercase();
-    let about_tool = has_any(&text, &["unknown tool", "tool not found", "no such tool", "no tool named", "unsupported tool", "tool_not_found", "unrecognized tool"])
-        || (text.starts_with("tool") && has_any(&text, &["not found", "is disabled", "not enabled", "not available", "not allowed", "not registered"]));
+    let about_tool = has_any(
+        &text,
+        &[
+            "unknown tool",
+            "tool not found",
+            "no such tool",
+            "no tool named",
+            "unsupported tool",
+            "tool_not_found",
+            "unrecognized tool",
+        ],
+    ) || (text.starts_with("tool")
+        && has_any(
+            &text,
+            &["not found", "is disabled", "not enabled", "not available", "not allowed", "not registered"],
+        ));
     let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
-    let is_machinery = serializes || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);
-    let is_cancellation = has_any(&text, &["request cancel", "call cancel", "operation cancel", "was cancel", "cancelled by"]);
-    let is_request = has_any(&text, &["missing params", "missing tool name", "missing 'name'", "missing name param", "tool name is required"]);
-    [(about_tool, Origin::ToolName), (is_cancellation, Origin::Cancellation), (is_machinery, Origin::Machinery), (is_request, Origin::Request)]
-        .into_iter()
-        .find_map(|(holds, origin)| holds.then_some(origin))
+    let is_machinery = serializes
+        || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);
+    let is_cancellation =
+        has_any(&text, &["request cancel", "call cancel", "operation cancel", "was cancel", "cancelled by"]);
+    let is_request = has_any(
+        &text,
+        &["missing params", "missing tool name", "missing 'name'", "missing name param", "tool name is required"],
+    );
+    [
+        (about_tool, Origin::ToolName),
+        (is_cancellation, Origin::Cancellation),
+        (is_machinery, Origin::Machinery),
+        (is_request, Origin::Request),
+    ]
+    .into_iter()
+    .find_map(|(holds, origin)| holds.then_some(origin))
 }
 
 /// Whether a file's path, or its text, shows that it speaks another JSON-RPC protocol.
 pub fn is_other_protocol(path: &str, text: &str) -> bool {
     const NAMES: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap", "eth", "ethereum"];
-    const METHODS: &[&str] = &["\"textDocument/", "\"message/send\"", "\"session/prompt\"", "\"eth_", "\"Runtime.", "lsp_types"];
-    !text.contains(TOOLS_CALL) && (words(path).iter().any(|word| NAMES.contains(&word.as_str())) || has_any(text, METHODS))
+    const METHODS: &[&str] =
+        &["\"textDocument/", "\"message/send\"", "\"session/prompt\"", "\"eth_", "\"Runtime.", "lsp_types"];
+    !text.contains(TOOLS_CALL)
+        && (words(path).iter().any(|word| NAMES.contains(&word.as_str())) || has_any(text, METHODS))
 }
 
 /// Whether a constant of this name marks the end of a range, and is no code itself.
 pub fn is_range_bound(name: &str) -> bool {
-    words(name).iter().any(|word| matches!(word.as_str(), "min" | "max" | "start" | "end" | "base" | "range" | "first" | "last" | "lower" | "upper"))
+    words(name).iter().any(|word| {
+        matches!(
+            word.as_str(),
+            "min" | "max" | "start" | "end" | "base" | "range" | "first" | "last" | "lower" | "upper"
+        )
+    })
 }

@@ -56,8 +56,13 @@ pub fn is_response(entries: &Entries) -> bool {
 /// The error objects of a response.
 pub fn errors_in(program: &Program, entries: &Entries) -> Vec<Alt> {
     let is_error_object = |alt: &&Alt| match alt.unknown() {
-        Some(_) => alt.history.role.is_failure() || get(entries, "result").is_none_or(|result| present(result).is_empty()),
-        None => get(&self::entries(program, alt), "code").is_some() || (get(entries, "jsonrpc").is_some() && alt.record().is_some()),
+        Some(_) => {
+            alt.history.role.is_failure() || get(entries, "result").is_none_or(|result| present(result).is_empty())
+        }
+        None => {
+            get(&self::entries(program, alt), "code").is_some()
+                || (get(entries, "jsonrpc").is_some() && alt.record().is_some())
+        }
     };
     let errors = entries.iter().filter(|(key, _)| *key == "error").map(|(_, value)| present(value));
     errors.flat_map(|value| value.iter().filter(is_error_object).cloned().collect::<Vec<_>>()).collect()
@@ -77,8 +82,12 @@ pub fn responses(program: &Program, value: &Value) -> Vec<Alt> {
             let mut inner = Vec::new();
             alt.for_each_part(|part| gather(program, part, seen, &mut inner));
             // Steps after the wrapping are on the wrapper.
-            let is_sequel = |response: &Alt| alt.history.first_span().is_some() && alt.history.first_span() == response.history.first_span();
-            into.extend(inner.iter().map(|response| if is_sequel(response) { response.with_history(alt.history.clone()) } else { response.clone() }));
+            let is_sequel = |response: &Alt| {
+                alt.history.first_span().is_some() && alt.history.first_span() == response.history.first_span()
+            };
+            into.extend(inner.iter().map(|response| {
+                if is_sequel(response) { response.with_history(alt.history.clone()) } else { response.clone() }
+            }));
         }
     }
     let mut found = Vec::new();

@@ -131,8 +131,12 @@ impl Program {
             (Item::Function(syntax), Some((name, Member::Function(id)))) if !syntax.attributes.is_fallback() => {
                 self.module_mut(home.module).items.insert((name, Namespace::Value), Def::Function(id));
             }
-            (_, Some((name, Member::Function(id)))) => self.define(home.module, name, Namespace::Value, Def::Function(id)),
-            (_, Some((name, Member::Constant(id)))) => self.define(home.module, name, Namespace::Value, Def::Constant(id)),
+            (_, Some((name, Member::Function(id)))) => {
+                self.define(home.module, name, Namespace::Value, Def::Function(id))
+            }
+            (_, Some((name, Member::Constant(id)))) => {
+                self.define(home.module, name, Namespace::Value, Def::Constant(id))
+            }
             (_, Some((name, Member::Alias(id)))) => {
                 if let Type::Path(target) = &self.alias(id).syntax.ty {
                     self.crate_mut(home.module).renames.entry(name).or_default().push(target.last());
@@ -155,7 +159,9 @@ impl Program {
                 self.crate_mut(home.module).constants.push(id);
                 (syntax.name, Member::Constant(id))
             }
-            Item::Alias(syntax) => (syntax.name, Member::Alias(self.add_alias(AliasDef { syntax: syntax.clone(), home }))),
+            Item::Alias(syntax) => {
+                (syntax.name, Member::Alias(self.add_alias(AliasDef { syntax: syntax.clone(), home })))
+            }
             _ => return None,
         })
     }
@@ -211,7 +217,8 @@ impl Program {
             return self.collect(items, &Place { module, file_dir: dir.clone(), child_dir: dir }, pending);
         }
         let is_explicit = explicit.is_some();
-        let candidates = explicit.map_or_else(|| vec![own_dir.with_extension("rs"), own_dir.join("mod.rs")], |path| vec![path]);
+        let candidates =
+            explicit.map_or_else(|| vec![own_dir.with_extension("rs"), own_dir.join("mod.rs")], |path| vec![path]);
         let Some(path) = candidates.into_iter().find(|path| path.symlink_metadata().is_ok()) else {
             // A module behind a feature or platform is often generated or not checked out.
             if child.attributes.find("cfg").is_none() {
@@ -222,7 +229,11 @@ impl Program {
         };
         let file_dir: Rc<Path> = path.parent().unwrap_or(&path).into();
         let child_dir = if is_explicit { file_dir.clone() } else { own_dir.into() };
-        pending.files.push(PendingFile { path, declaration: Some(child.span), place: Place { module, file_dir, child_dir } });
+        pending.files.push(PendingFile {
+            path,
+            declaration: Some(child.span),
+            place: Place { module, file_dir, child_dir },
+        });
     }
 
     fn collect_macro_call(&mut self, path: &[Name], arguments: &Code, place: &Place, pending: &mut Pending) {

@@ -27,7 +27,8 @@ impl Program {
                 Ok(text) => readable.push((self.sources.add(path.clone(), text.clone()), path, text)),
                 Err(error) => {
                     let name = relative(&path, &self.workspace.base);
-                    self.problems.push(Problem { message: format!("cannot read {name}, so it is not linted: {error}"), span });
+                    self.problems
+                        .push(Problem { message: format!("cannot read {name}, so it is not linted: {error}"), span });
                 }
             }
         }

@@ -97,7 +97,10 @@ impl Program {
     pub fn trait_method(&mut self, head: Head, trait_name: &str, method: &str) -> Option<FunctionId> {
         self.impls_for(head).into_iter().find_map(|id| {
             let definition = self.impl_def(id);
-            match definition.member(method).filter(|_| definition.trait_name().is_some_and(|name| name == trait_name))? {
+            match definition
+                .member(method)
+                .filter(|_| definition.trait_name().is_some_and(|name| name == trait_name))?
+            {
                 Member::Function(function) => Some(function),
                 _ => None,
             }
@@ -161,7 +164,8 @@ impl Program {
             next += 1;
             members.extend(&definition.members);
             for bound in &definition.syntax.supertraits {
-                if let Head::Dyn(parent) = self.resolve_type(&super::Scope::of_module(definition.module), &Type::Path(bound.clone())).head
+                if let Head::Dyn(parent) =
+                    self.resolve_type(&super::Scope::of_module(definition.module), &Type::Path(bound.clone())).head
                     && !traits.contains(&parent)
                 {
                     traits.push(parent);
@@ -182,8 +186,10 @@ impl Program {
                     && dependencies.map(|dependency| dependency.local).chain([package]).any(|known| known == home))
         };
         let all = self.impl_index.methods.get(&name).into_iter().flatten().copied();
-        all.filter(|&id| self.function(id).syntax.body.is_some() && is_visible(self.crate_of(self.function(id).home.module)))
-            .collect()
+        all.filter(|&id| {
+            self.function(id).syntax.body.is_some() && is_visible(self.crate_of(self.function(id).home.module))
+        })
+        .collect()
     }
 
     /// The type whose impl or trait holds a function.
@@ -201,7 +207,10 @@ impl Program {
         for id in self.impls_for(target) {
             let definition = self.impl_def(id);
             if let Some(Member::Function(function)) = definition.member("from").or(definition.member("try_from")) {
-                all.push((self.signature(function, &Ty::default(), &[]).parameters.first().cloned().unwrap_or_default(), Conversion::Function(function)));
+                all.push((
+                    self.signature(function, &Ty::default(), &[]).parameters.first().cloned().unwrap_or_default(),
+                    Conversion::Function(function),
+                ));
             }
         }
         for id in self.impl_index.by_trait.get(&"Into".into()).cloned().unwrap_or_default() {
@@ -214,7 +223,10 @@ impl Program {
         if let Head::Adt(id) = target {
             for (index, variant) in self.adt(id).syntax.variants.iter().enumerate() {
                 if let Some(field) = variant.fields.iter().find(|field| field.attributes.find("from").is_some()) {
-                    all.push((self.field_type(&Ty::of(target), index, field.name), Conversion::Variant(id, index, field.name)));
+                    all.push((
+                        self.field_type(&Ty::of(target), index, field.name),
+                        Conversion::Variant(id, index, field.name),
+                    ));
                 }
             }
         }

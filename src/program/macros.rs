@@ -37,7 +37,9 @@ impl Program {
     pub fn expand<'c>(&mut self, module: ModuleId, call: &'c MacroCall) -> Option<&'c Expr> {
         let expand = || match self.find_macro(module, &call.path, &call.arguments) {
             Some(_) => parse_block(&self.expand_own_macro(module, &call.path, &call.arguments)?).ok(),
-            None if self.macro_budget.spend(&call.arguments) => expand_builtin(call.path.last()?, &call.arguments, call.span),
+            None if self.macro_budget.spend(&call.arguments) => {
+                expand_builtin(call.path.last()?, &call.arguments, call.span)
+            }
             None => None,
         };
         call.expansion.get_or_init(expand).as_ref()
@@ -76,7 +78,8 @@ impl Program {
         let candidates = self.krate(krate).macros.get(&name)?;
         // Scopes are textual: the nearest definition above the call wins.
         let call = arguments.span();
-        let is_above = |found: &&Rc<Macro>| found.definition.span().file == call.file && found.definition.span().lo < call.lo;
+        let is_above =
+            |found: &&Rc<Macro>| found.definition.span().file == call.file && found.definition.span().lo < call.lo;
         candidates.iter().rfind(is_above).or(candidates.first()).cloned()
     }
 }

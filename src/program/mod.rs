@@ -93,7 +93,7 @@ impl Program {
             types: Default::default(),
             block_modules: FxHashMap::default(),
             macro_budget: Default::default(),
- loading: 0,
+            loading: 0,
         }
     }
 
@@ -121,8 +121,8 @@ impl Program {
     }
 
     pub fn root_scope(&self, id: CrateId) -> Scope {
- Scope::of_module(self.krate(id).root)
- }
+        Scope::of_module(self.krate(id).root)
+    }
 
     pub fn crate_of(&self, module: ModuleId) -> CrateId {
         self.module(module).krate

@@ -96,7 +96,9 @@ impl Program {
     pub fn resolve_member(&mut self, owner: Ty, name: Name) -> Resolved {
         if let Head::Adt(id) = owner.head {
             let adt = self.adt(id);
-            let is_named = |variant: &crate::syntax::Variant| if adt.syntax.is_enum { variant.name == name } else { name == "Self" };
+            let is_named = |variant: &crate::syntax::Variant| {
+                if adt.syntax.is_enum { variant.name == name } else { name == "Self" }
+            };
             if let Some(index) = adt.syntax.variants.iter().position(is_named) {
                 return Resolved::Variant(id, index);
             }
@@ -107,7 +109,9 @@ impl Program {
             (_, Head::Dyn(_)) => Resolved::Member(owner, name),
             (Some(Member::Function(id)), _) => Resolved::Function(id, owner),
             (Some(Member::Constant(id)), _) => Resolved::Constant(id),
-            (_, Head::Extern(krate, ty)) if name == "Self" => Resolved::Extern(Extern { krate, name: ty, ..Extern::default() }),
+            (_, Head::Extern(krate, ty)) if name == "Self" => {
+                Resolved::Extern(Extern { krate, name: ty, ..Extern::default() })
+            }
             (_, Head::Extern(krate, owner)) => Resolved::Extern(Extern { krate, owner, name }),
             _ => Resolved::Member(owner, name),
         }
@@ -123,7 +127,13 @@ impl Program {
     }
 
     /// `visited` is `None` outside a search through imports, where results are final and can be cached.
-    fn walk(&mut self, module: ModuleId, segments: &[Name], last: Namespace, mut visited: Option<&mut Visited>) -> Option<Def> {
+    fn walk(
+        &mut self,
+        module: ModuleId,
+        segments: &[Name],
+        last: Namespace,
+        mut visited: Option<&mut Visited>,
+    ) -> Option<Def> {
         let namespace_at = |index: usize| if index + 1 == segments.len() { last } else { Namespace::Type };
         let first = *segments.first()?;
         let mut def = match first.as_str() {
@@ -149,7 +159,12 @@ impl Program {
     }
 
     fn variant_named(&self, id: AdtId, name: Name) -> Option<Def> {
-        self.adt(id).syntax.variants.iter().position(|variant| variant.name == name).map(|index| Def::Variant(id, index))
+        self.adt(id)
+            .syntax
+            .variants
+            .iter()
+            .position(|variant| variant.name == name)
+            .map(|index| Def::Variant(id, index))
     }
 
     fn named_module(&self, mut module: ModuleId) -> ModuleId {
@@ -163,7 +178,13 @@ impl Program {
         self.module(self.named_module(module)).parent.map(|parent| self.named_module(parent))
     }
 
-    fn in_scope(&mut self, mut module: ModuleId, name: Name, namespace: Namespace, mut visited: Option<&mut Visited>) -> Option<Def> {
+    fn in_scope(
+        &mut self,
+        mut module: ModuleId,
+        name: Name,
+        namespace: Namespace,
+        mut visited: Option<&mut Visited>,
+    ) -> Option<Def> {
         loop {
             let found = self.lookup(module, name, namespace, visited.as_deref_mut());
             if found.is_some() || !self.module(module).is_block {
@@ -173,7 +194,13 @@ impl Program {
         }
     }
 
-    fn lookup(&mut self, module: ModuleId, name: Name, namespace: Namespace, visited: Option<&mut Visited>) -> Option<Def> {
+    fn lookup(
+        &mut self,
+        module: ModuleId,
+        name: Name,
+        namespace: Namespace,
+        visited: Option<&mut Visited>,
+    ) -> Option<Def> {
         let key = (module, name, namespace);
         if let Some(&own) = self.module(module).items.get(&(name, namespace)) {
             return Some(own);
@@ -190,7 +217,14 @@ impl Program {
     }
 
     /// Looks for `name` among what `module` shows to `viewer`.
-    fn search(&mut self, module: ModuleId, viewer: ModuleId, name: Name, namespace: Namespace, visited: &mut Visited) -> Option<Def> {
+    fn search(
+        &mut self,
+        module: ModuleId,
+        viewer: ModuleId,
+        name: Name,
+        namespace: Namespace,
+        visited: &mut Visited,
+    ) -> Option<Def> {
         const MAX_VISITED: usize = 4096;
         if let Some(&own) = self.module(module).items.get(&(name, namespace)) {
             return Some(own);
@@ -198,7 +232,8 @@ impl Program {
         if visited.len() > MAX_VISITED || !visited.insert((module, name, namespace)) {
             return None;
         }
-        let sees_private = std::iter::successors(Some(viewer), |&inner| self.module(inner).parent).any(|outer| outer == module);
+        let sees_private =
+            std::iter::successors(Some(viewer), |&inner| self.module(inner).parent).any(|outer| outer == module);
         let shown = |imports: &[Rc<Import>]| -> Vec<Rc<Import>> {
             imports.iter().filter(|import| sees_private || !import.is_private).cloned().collect()
         };
@@ -228,7 +263,8 @@ impl Program {
         if let Some(number) = name.strip_prefix(CRATE_MARKER) {
             return Some(Def::Module(self.crates.get(number.parse::<usize>().ok()?)?.root));
         }
-        let external = |package: &str| Def::Extern(Extern { krate: package.replace('-', "_").as_str().into(), owner: name, name });
+        let external =
+            |package: &str| Def::Extern(Extern { krate: package.replace('-', "_").as_str().into(), owner: name, name });
         if matches!(name.as_str(), "std" | "core" | "alloc") {
             return Some(external("std"));
         }

@@ -16,7 +16,11 @@ impl Program {
                 let constants = krate.constants.iter().map(|&id| self.constant(id));
                 found.extend(constants.filter(|it| carries(&it.syntax.code, &carriers)).map(|it| it.syntax.name));
                 let macros = krate.macros.iter();
-                found.extend(macros.filter(|(_, all)| all.iter().any(|it| carries(&it.definition, &carriers))).map(|(name, _)| name));
+                found.extend(
+                    macros
+                        .filter(|(_, all)| all.iter().any(|it| carries(&it.definition, &carriers)))
+                        .map(|(name, _)| name),
+                );
             }
             found.sort();
             found.dedup();
@@ -37,7 +41,10 @@ impl Program {
 
     fn functions_with_text(&self, crates: &[CrateId], test: impl Fn(&Code) -> bool) -> Vec<FunctionId> {
         let all = crates.iter().flat_map(|&id| &self.krate(id).functions).copied();
-        all.filter(|&id| self.definitions.function[id.0 as usize].syntax.body.as_ref().is_some_and(|body| test(&body.code))).collect()
+        all.filter(|&id| {
+            self.definitions.function[id.0 as usize].syntax.body.as_ref().is_some_and(|body| test(&body.code))
+        })
+        .collect()
     }
 
     /// How often `name` stands in the files of these crates.

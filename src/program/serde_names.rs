@@ -40,13 +40,18 @@ impl AdtDef {
             let variants = self.syntax.variants.iter().map(|variant| {
                 let case = variant.attributes.string("serde", "rename_all").or(shared_case.clone());
                 let written = variant.fields.iter().filter(|field| {
-                    !field.attributes.has_word("serde", "skip") && !field.attributes.has_word("serde", "skip_serializing")
+                    !field.attributes.has_word("serde", "skip")
+                        && !field.attributes.has_word("serde", "skip_serializing")
                 });
                 let fields = written.map(|field| {
-                    let is_flat = field.name.starts_with(|c: char| c.is_ascii_digit()) || field.attributes.has_word("serde", "flatten");
+                    let is_flat = field.name.starts_with(|c: char| c.is_ascii_digit())
+                        || field.attributes.has_word("serde", "flatten");
                     (field.name, (!is_flat).then(|| renamed(field.name, &field.attributes, case.as_deref())))
                 });
-                VariantNames { name: renamed(variant.name, &variant.attributes, variant_case.as_deref()), fields: fields.collect() }
+                VariantNames {
+                    name: renamed(variant.name, &variant.attributes, variant_case.as_deref()),
+                    fields: fields.collect(),
+                }
             });
             SerdeNames { tagging, variants: variants.collect() }
         })

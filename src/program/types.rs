@@ -59,8 +59,26 @@ pub(super) struct TypeCache {
 }
 
 const TRANSPARENT: &[&str] = &[
-    "Arc", "Rc", "Box", "Pin", "Cow", "Mutex", "RwLock", "RefCell", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard",
-    "OwnedMutexGuard", "Ref", "RefMut", "LazyLock", "Lazy", "ArcSwap", "Future", "BoxFuture", "LocalBoxFuture",
+    "Arc",
+    "Rc",
+    "Box",
+    "Pin",
+    "Cow",
+    "Mutex",
+    "RwLock",
+    "RefCell",
+    "MutexGuard",
+    "RwLockReadGuard",
+    "RwLockWriteGuard",
+    "OwnedMutexGuard",
+    "Ref",
+    "RefMut",
+    "LazyLock",
+    "Lazy",
+    "ArcSwap",
+    "Future",
+    "BoxFuture",
+    "LocalBoxFuture",
 ];
 
 impl Ty {
@@ -185,7 +203,8 @@ impl Program {
     /// The most telling of the traits that a type is known by.
     fn bounded_type(&mut self, scope: &Scope, bounds: &[Path]) -> Ty {
         let types = bounds.iter().map(|bound| self.resolve_type(scope, &Type::Path(bound.clone())));
-        let is_telling = |ty: &Ty| !matches!(ty.head, Head::Extern(_, name) if name != "Error" && !name.contains("Result"));
+        let is_telling =
+            |ty: &Ty| !matches!(ty.head, Head::Extern(_, name) if name != "Error" && !name.contains("Result"));
         let all: Vec<(Ty, &Path)> = types.zip(bounds).collect();
         let telling = all.into_iter().find(|(ty, bound)| is_telling(ty) || bound.last() == "Future");
         telling.map(|(ty, _)| ty).unwrap_or_default()
@@ -255,13 +274,17 @@ impl Program {
         }
         let function = self.function(id);
         let mut scope = self.scope_at(function.home);
-        if matches!(self_ty.head, Head::Adt(_)) && (!matches!(scope.self_ty.head, Head::Adt(_)) || !self_ty.arguments().is_empty()) {
-            let narrowed = |(name, ty): &(Name, Ty)| (*name, if *ty == scope.self_ty { self_ty.clone() } else { ty.clone() });
+        if matches!(self_ty.head, Head::Adt(_))
+            && (!matches!(scope.self_ty.head, Head::Adt(_)) || !self_ty.arguments().is_empty())
+        {
+            let narrowed =
+                |(name, ty): &(Name, Ty)| (*name, if *ty == scope.self_ty { self_ty.clone() } else { ty.clone() });
             scope.generics = scope.generics.iter().map(narrowed).collect();
             scope.self_ty = self_ty.clone();
         }
         let scope = self.with_generics(scope, &function.syntax.generics, type_arguments);
-        let parameters = function.syntax.parameters.iter().map(|parameter| self.resolve_type(&scope, &parameter.ty)).collect();
+        let parameters =
+            function.syntax.parameters.iter().map(|parameter| self.resolve_type(&scope, &parameter.ty)).collect();
         let output = self.resolve_type(&scope, &function.syntax.output);
         let signature = Rc::new(Signature { scope, parameters, output });
         self.types.signatures.insert(key, signature.clone());
@@ -277,7 +300,8 @@ impl Program {
         let adt = self.adt(id);
         let scope = Scope { self_ty: owner.clone(), ..Scope::of_module(adt.module) };
         let scope = self.with_generics(scope, &adt.syntax.generics, owner.arguments());
-        let field = adt.syntax.variants.get(variant).and_then(|variant| variant.fields.iter().find(|field| field.name == name));
+        let field =
+            adt.syntax.variants.get(variant).and_then(|variant| variant.fields.iter().find(|field| field.name == name));
         let ty = field.map(|field| self.resolve_type(&scope, &field.ty)).unwrap_or_default();
         self.types.fields.insert(key, ty.clone());
         ty

@@ -43,8 +43,18 @@ impl SpecSection {
 /// Whether `text` is the name of an MCP request or notification.
 pub fn is_method(text: &str) -> bool {
     const FAMILIES: &[&str] = &[
-        "tools", "resources", "prompts", "notifications", "completion", "logging", "sampling", "roots", "elicitation",
-        "tasks", "server", "subscriptions",
+        "tools",
+        "resources",
+        "prompts",
+        "notifications",
+        "completion",
+        "logging",
+        "sampling",
+        "roots",
+        "elicitation",
+        "tasks",
+        "server",
+        "subscriptions",
     ];
     match text.split_once('/') {
         Some((family, _)) => FAMILIES.contains(&family),

@@ -9,7 +9,12 @@ pub const SDK: Sdk = Sdk {
     repository: "modelcontextprotocol/rust-sdk",
     entries: &[
         Entry::Attribute { name: "tool", delivery: &ROUTED },
-        Entry::ToolTrait { traits: &["SyncTool", "AsyncTool"], method: "invoke", named_by: "name", delivery: &ROUTED_ERROR },
+        Entry::ToolTrait {
+            traits: &["SyncTool", "AsyncTool"],
+            method: "invoke",
+            named_by: "name",
+            delivery: &ROUTED_ERROR,
+        },
         Entry::Dispatcher { traits: &["ServerHandler"], method: "call_tool", delivery: &Delivery::PROTOCOL_ERROR },
     ],
     api: API,
@@ -24,7 +29,10 @@ pub const SDK: Sdk = Sdk {
     ]),
     remedies: Since(&[
         (FIRST, Remedy { advice: ADVICE, code: "Ok(CallToolResult::error(vec![Content::text(error.to_string())]))" }),
-        ((2, 0, 0), Remedy { advice: ADVICE, code: "Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]))" }),
+        (
+            (2, 0, 0),
+            Remedy { advice: ADVICE, code: "Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]))" },
+        ),
     ]),
     rewrites_missing_resource: Some((1, 8, 0)),
 };
@@ -32,16 +40,19 @@ pub const SDK: Sdk = Sdk {
 const ADVICE: &str = "return the failure as a result";
 const ERRORS: &[&str] = &["ErrorData", "Error", "McpError"];
 const CONTENTS: &[&str] = &["Content", "ContentBlock", "RawContent"];
-const CONVERSIONS: &[(&str, &str)] = &[("IntoCallToolResult", "into_call_tool_result"), ("IntoContents", "into_contents")];
+const CONVERSIONS: &[(&str, &str)] =
+    &[("IntoCallToolResult", "into_call_tool_result"), ("IntoContents", "into_contents")];
 
-const ROUTED: Delivery = Delivery { exception: routed_exception, ..Delivery::new(&[(FIRST, OnErr::ByType(CONVERSIONS))]) };
+const ROUTED: Delivery =
+    Delivery { exception: routed_exception, ..Delivery::new(&[(FIRST, OnErr::ByType(CONVERSIONS))]) };
 const ROUTED_ERROR: Delivery = Delivery { exception: routed_exception, ..Delivery::PROTOCOL_ERROR };
 
 fn routed_exception(release: Release, failure: &Failure) -> Option<Channel> {
     let looks_undecodable =
         failure.code == Some(code::INVALID_PARAMS) && failure.opening.starts_with("failed to deserialize parameters:");
     // These versions demand structured content even of a failed result.
-    let lacks_structure = ((0, 4, 0)..(0, 6, 0)).contains(&release) && failure.spelling.iter().any(|name| *name == "Json");
+    let lacks_structure =
+        ((0, 4, 0)..(0, 6, 0)).contains(&release) && failure.spelling.iter().any(|name| *name == "Json");
     match (looks_undecodable && release >= (1, 8, 0), lacks_structure) {
         (true, _) => Some(Channel::IsError),
         (_, true) => Some(Channel::ProtocolError),

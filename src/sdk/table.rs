@@ -44,7 +44,12 @@ pub enum Entry {
     /// A function with this attribute is a tool.
     Attribute { name: &'static str, delivery: &'static Delivery },
     /// An impl of one of these traits is a tool. The member `named_by` gives its name.
-    ToolTrait { traits: &'static [&'static str], method: &'static str, named_by: &'static str, delivery: &'static Delivery },
+    ToolTrait {
+        traits: &'static [&'static str],
+        method: &'static str,
+        named_by: &'static str,
+        delivery: &'static Delivery,
+    },
     /// This method serves all tools. The trait's other methods serve other requests.
     Dispatcher { traits: &'static [&'static str], method: &'static str, delivery: &'static Delivery },
     /// A function with such a name or return type is a tool.
@@ -104,7 +109,11 @@ pub struct Row {
 
 #[derive(Clone, Copy)]
 pub enum Api {
-    Error { code: CodeFrom, message: MessageFrom, data: Option<usize> },
+    Error {
+        code: CodeFrom,
+        message: MessageFrom,
+        data: Option<usize>,
+    },
     /// A constant that stands for an error code.
     Code(i64),
     /// A tool result with the arguments as its content.
@@ -118,9 +127,16 @@ pub enum Api {
     /// Describes a tool, whose name is the first argument.
     Describe,
     /// Registers a tool: the arguments with its name or description, and with its handler.
-    Register { name: usize, handler: usize, delivery: &'static Delivery },
+    Register {
+        name: usize,
+        handler: usize,
+        delivery: &'static Delivery,
+    },
     /// Registers a tool that is given as a pair of description and handler, in this argument.
-    RegisterPair { pair: usize, delivery: &'static Delivery },
+    RegisterPair {
+        pair: usize,
+        delivery: &'static Delivery,
+    },
     /// Runs the closure in the last argument as a task, whose outcome is the tool's.
     SpawnTask,
     /// Makes what a router is called with.
@@ -161,7 +177,8 @@ pub const fn worded_error(code: i64) -> Api {
 }
 
 /// A constructor that takes a code, a message and then, perhaps, data.
-pub const CODED_ERROR: Api = Api::Error { code: CodeFrom::Argument(0), message: MessageFrom::Argument(1), data: Some(2) };
+pub const CODED_ERROR: Api =
+    Api::Error { code: CodeFrom::Argument(0), message: MessageFrom::Argument(1), data: Some(2) };
 
 impl Row {
     pub(super) fn describes(&self, owner: &str, name: &str, release: Release) -> bool {

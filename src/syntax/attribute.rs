@@ -42,7 +42,8 @@ impl Attributes {
 
     /// Whether this is the stand-in for when a feature or platform is absent.
     pub fn is_fallback(&self) -> bool {
-        self.named("cfg").any(|cfg| cfg.arguments.text().trim_start().starts_with("not") && !cfg.arguments.mentions("test"))
+        self.named("cfg")
+            .any(|cfg| cfg.arguments.text().trim_start().starts_with("not") && !cfg.arguments.mentions("test"))
     }
 }
 

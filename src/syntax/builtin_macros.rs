@@ -19,7 +19,9 @@ pub fn expand_builtin(name: &str, code: &Code, span: Span) -> Option<Expr> {
     let bail = |arguments| at.expr(ExprKind::Return(Some(Box::new(at.call(&["Err"], vec![report(arguments)])))));
     Some(match name {
         "format" | "format_args" | "formatdoc" | "indoc" => format(arguments()?, code),
-        "print" | "println" => at.method(at.call(&["std", "io", "stdout"], Vec::new()), "write_fmt", format(arguments()?, code)),
+        "print" | "println" => {
+            at.method(at.call(&["std", "io", "stdout"], Vec::new()), "write_fmt", format(arguments()?, code))
+        }
         "write" | "writeln" => {
             let (target, rest) = split_first(arguments()?)?;
             at.method(target, "write_fmt", format(rest, code))
@@ -77,14 +79,19 @@ fn matches(input: ParseStream, lower: &Lower, at: At) -> syn::Result<Expr> {
     let scrutinee = lower.expr(&input.parse()?);
     input.parse::<Token![,]>()?;
     let pattern = lower.pattern(&syn::Pat::parse_multi_with_leading_vert(input)?);
-    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?.map(|guard| lower.expr(&guard));
+    let guard =
+        input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?.map(|guard| lower.expr(&guard));
     input.parse::<Option<Token![,]>>()?;
     if guard.is_none() {
         return Ok(at.expr(ExprKind::Let(Box::new(pattern), Box::new(scrutinee))));
     }
     let arms = vec![
         Arm { pattern, guard, body: at.expr(ExprKind::Bool(true)) },
-        Arm { pattern: Pattern { kind: PatternKind::Wild, span: at.0 }, guard: None, body: at.expr(ExprKind::Bool(false)) },
+        Arm {
+            pattern: Pattern { kind: PatternKind::Wild, span: at.0 },
+            guard: None,
+            body: at.expr(ExprKind::Bool(false)),
+        },
     ];
     Ok(at.expr(ExprKind::Match(Box::new(Match::new(scrutinee, arms)))))
 }
@@ -133,8 +140,13 @@ impl At {
     }
 
     fn method(self, receiver: Expr, name: &str, argument: Expr) -> Expr {
-        let call =
-            MethodCall { receiver, name: name.into(), type_arguments: Vec::new(), arguments: vec![argument], span: self.0 };
+        let call = MethodCall {
+            receiver,
+            name: name.into(),
+            type_arguments: Vec::new(),
+            arguments: vec![argument],
+            span: self.0,
+        };
         self.expr(ExprKind::Method(Box::new(call)))
     }
 

@@ -107,7 +107,11 @@ impl<'a> Places<'a> {
             let rest = &self.written[at..];
             if rest.starts_with(placeholder) {
                 self.searched = at + placeholder.len();
-                return Span { lo: self.literal.lo + at as u32, hi: self.literal.lo + self.searched as u32, ..self.literal };
+                return Span {
+                    lo: self.literal.lo + at as u32,
+                    hi: self.literal.lo + self.searched as u32,
+                    ..self.literal
+                };
             }
             self.searched = at + if rest.starts_with("{{") { 2 } else { 1 };
         }

@@ -165,10 +165,18 @@ pub enum ExprKind {
     Method(Box<MethodCall>),
     Field(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
-    Struct { path: Path, fields: Vec<(Name, Expr)>, rest: Option<Box<Expr>> },
+    Struct {
+        path: Path,
+        fields: Vec<(Name, Expr)>,
+        rest: Option<Box<Expr>>,
+    },
     Tuple(Vec<Expr>),
     List(Vec<Expr>),
-    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, is_inclusive: bool },
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        is_inclusive: bool,
+    },
     JsonObject(Vec<(Name, Expr)>),
     Format(Vec<FormatPart>),
     Not(Box<Expr>),
@@ -277,7 +285,11 @@ pub enum Operator {
 pub enum FormatPart {
     Literal(Name, Span),
     /// The span is that of the `{..}`.
-    Placeholder { value: Arc<Expr>, style: FormatStyle, span: Span },
+    Placeholder {
+        value: Arc<Expr>,
+        style: FormatStyle,
+        span: Span,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -317,7 +329,11 @@ pub fn position(index: usize) -> Name {
 
 impl Path {
     pub fn new(segments: &[&str]) -> Self {
-        Path { segments: segments.iter().map(|&segment| segment.into()).collect(), arguments: Vec::new(), self_ty: None }
+        Path {
+            segments: segments.iter().map(|&segment| segment.into()).collect(),
+            arguments: Vec::new(),
+            self_ty: None,
+        }
     }
 
     pub fn last(&self) -> Name {
@@ -328,4 +344,3 @@ impl Path {
         (self.segments.len() == 1 && self.self_ty.is_none()).then(|| self.segments[0])
     }
 }
-

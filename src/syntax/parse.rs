@@ -67,9 +67,10 @@ pub(super) fn parse<P: Parser, T>(
     };
     guard::check(text).map_err(|(limit, offset)| error_at(offset, limit.to_string()))?;
     let outcome = match text.parse::<TokenStream>() {
-        Err(error) => {
-            Err(error_at(error.span().byte_range().start, "unbalanced bracket, unclosed literal or stray character".into()))
-        }
+        Err(error) => Err(error_at(
+            error.span().byte_range().start,
+            "unbalanced bracket, unclosed literal or stray character".into(),
+        )),
         Ok(tokens) => parser.parse2(tokens).map(|tree| lower(&Lower::new(code), tree)).map_err(|error| {
             let range = error.span().byte_range();
             // syn gives no place for the end of the input.

@@ -13,7 +13,9 @@ impl Expr {
     /// The local that this only borrows, as `x`, `&x` and `x.as_ref()` do.
     pub fn borrowed_local(&self) -> Option<Name> {
         match &self.kind {
-            ExprKind::Method(call) if matches!(call.name.as_str(), "as_ref" | "as_deref" | "as_mut") => call.receiver.borrowed_local(),
+            ExprKind::Method(call) if matches!(call.name.as_str(), "as_ref" | "as_deref" | "as_mut") => {
+                call.receiver.borrowed_local()
+            }
             _ => self.as_identifier(),
         }
     }
@@ -32,7 +34,9 @@ impl Expr {
         match &self.kind {
             ExprKind::Binary(_, left, right) => [left.operands(), right.operands()].concat(),
             ExprKind::Call(_, arguments) => arguments.iter().filter_map(Expr::root_local).collect(),
-            ExprKind::Method(call) => std::iter::once(&call.receiver).chain(&call.arguments).filter_map(Expr::root_local).collect(),
+            ExprKind::Method(call) => {
+                std::iter::once(&call.receiver).chain(&call.arguments).filter_map(Expr::root_local).collect()
+            }
             ExprKind::Match(choice) => choice.scrutinee.operands(),
             _ => self.root_local().into_iter().collect(),
         }
@@ -86,7 +90,8 @@ impl Statement {
 impl Type {
     /// The last segment of each path in this type, outermost first.
     pub fn spelling(&self) -> Vec<Name> {
-        let of_path = |path: &Path| std::iter::once(path.last()).chain(path.arguments.iter().flat_map(Type::spelling)).collect();
+        let of_path =
+            |path: &Path| std::iter::once(path.last()).chain(path.arguments.iter().flat_map(Type::spelling)).collect();
         match self {
             Type::Path(path) => of_path(path),
             Type::Bounds(bounds) => bounds.iter().flat_map(of_path).collect::<Vec<_>>(),
@@ -117,7 +122,8 @@ impl Match {
     /// The arms, in order, but for those that take only other strings than `text`.
     pub fn arms_for(&self, text: Name) -> Vec<&Arm> {
         let index = self.index();
-        let mut positions: Vec<usize> = index.by_literal.get(&text).into_iter().flatten().chain(&index.others).copied().collect();
+        let mut positions: Vec<usize> =
+            index.by_literal.get(&text).into_iter().flatten().chain(&index.others).copied().collect();
         positions.sort_unstable();
         positions.into_iter().map(|position| &self.arms[position]).collect()
     }
@@ -127,7 +133,9 @@ impl Match {
             let mut index = ArmIndex::default();
             for (position, arm) in self.arms.iter().enumerate() {
                 match literals(&arm.pattern) {
-                    Some(texts) => texts.into_iter().for_each(|text| index.by_literal.entry(text).or_default().push(position)),
+                    Some(texts) => {
+                        texts.into_iter().for_each(|text| index.by_literal.entry(text).or_default().push(position))
+                    }
                     None => index.others.push(position),
                 }
             }

@@ -86,7 +86,8 @@ impl History {
     }
 
     pub fn representative<'a>(alts: impl Iterator<Item = &'a Alt>) -> Option<History> {
-        alts.min_by_key(|alt| std::cmp::Reverse((alt.history.is_dispatched(), alt.history.blame()))).map(|alt| alt.history.clone())
+        alts.min_by_key(|alt| std::cmp::Reverse((alt.history.is_dispatched(), alt.history.blame())))
+            .map(|alt| alt.history.clone())
     }
 
     pub fn blame(&self) -> Blame {

@@ -75,7 +75,9 @@ impl Alt {
                 identity.write_u64(alt.identity);
                 likeness.write_u64(alt.likeness);
                 interest = interest.max(alt.interest);
-                if has_parts { origin = origin.max(alt.origin.derived()); }
+                if has_parts {
+                    origin = origin.max(alt.origin.derived());
+                }
                 depth = depth.max(alt.depth + 1);
             }
         });
@@ -83,7 +85,15 @@ impl Alt {
             return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), origin)), history);
         }
         history.hash_into(&mut identity, &mut likeness);
-        Alt(Rc::new(AltData { shape, history, interest, origin, identity: identity.finish(), likeness: likeness.finish(), depth }))
+        Alt(Rc::new(AltData {
+            shape,
+            history,
+            interest,
+            origin,
+            identity: identity.finish(),
+            likeness: likeness.finish(),
+            depth,
+        }))
     }
 
     /// A shape that takes its history from the failure among its parts, if there is one.
@@ -319,7 +329,8 @@ fn merge_wrappers(alts: &mut Vec<Alt>) {
 
 fn cut_down(alts: &mut Vec<Alt>) {
     let mut classes = FxHashSet::default();
-    let mut ranked: Vec<_> = alts.drain(..).map(|alt| ((classes.insert(alt.class()), alt.interest, alt.brevity()), alt)).collect();
+    let mut ranked: Vec<_> =
+        alts.drain(..).map(|alt| ((classes.insert(alt.class()), alt.interest, alt.brevity()), alt)).collect();
     ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
     // Branches that test for a dropped plain value must stay reachable.
     let dropped_plain = ranked[MAX_ALTERNATIVES - 1..].iter().find(|(_, alt)| alt.interest == Interest::Plain);

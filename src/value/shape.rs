@@ -100,7 +100,10 @@ impl Unknown {
 
 impl Tag {
     pub fn of_prelude(name: &str) -> Option<Tag> {
-        [("Ok", Tag::Ok), ("Err", Tag::Err), ("Some", Tag::Some), ("None", Tag::None)].into_iter().find(|(known, _)| *known == name).map(|(_, tag)| tag)
+        [("Ok", Tag::Ok), ("Err", Tag::Err), ("Some", Tag::Some), ("None", Tag::None)]
+            .into_iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, tag)| tag)
     }
 
     /// Whether records with different tags are sure to be unequal.

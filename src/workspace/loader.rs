@@ -55,7 +55,8 @@ impl Loader {
         for dir in manifest.dir().ancestors().skip(1).filter(|dir| dir.join(MANIFEST).exists()) {
             let above = self.manifest(dir)?;
             let Some(table) = &above.tables.workspace else { continue };
-            let holds = |paths: &[String]| paths.iter().any(|path| manifest.dir().starts_with(normalize(&dir.join(path))));
+            let holds =
+                |paths: &[String]| paths.iter().any(|path| manifest.dir().starts_with(normalize(&dir.join(path))));
             if !holds(&table.exclude) || holds(&table.members) {
                 return Ok(above);
             }

@@ -47,7 +47,12 @@ fn enclosing_manifest_dir(path: &Path) -> Option<&Path> {
 }
 
 /// Returns the root of the workspace.
-fn choose_as_cargo(loader: &mut Loader, selection: &Selection, current: &Path, chosen: &mut Vec<PackageId>) -> Result<PathBuf> {
+fn choose_as_cargo(
+    loader: &mut Loader,
+    selection: &Selection,
+    current: &Path,
+    chosen: &mut Vec<PackageId>,
+) -> Result<PathBuf> {
     let dir = match &selection.manifest_path {
         Some(path) if path.ends_with(MANIFEST) => absolute(path)?.with_file_name("").components().collect(),
         Some(path) => bail!("--manifest-path must be the path of a {MANIFEST}, not {}", path.display()),
@@ -96,7 +101,9 @@ fn choose_path(loader: &mut Loader, given: &Path, current: &Path, chosen: &mut V
 
 fn choose_packages(loader: &mut Loader, top: &Path, dirs: &[PathBuf], chosen: &mut Vec<PackageId>) -> Result<()> {
     let members = match dirs.iter().find(|dir| *dir == top).map(|dir| loader.manifest(dir)).transpose()? {
-        Some(root) => Loader::expand_members(&root, root.tables.workspace.as_ref().map_or(&[], |table| &table.members))?,
+        Some(root) => {
+            Loader::expand_members(&root, root.tables.workspace.as_ref().map_or(&[], |table| &table.members))?
+        }
         None => Vec::new(),
     };
     let mut strays = Vec::new();

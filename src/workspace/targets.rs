@@ -29,7 +29,13 @@ pub(super) fn targets(manifest: &Manifest, package: &PackageTable) -> Vec<Target
     all
 }
 
-fn merge(dir: &Path, kind: TargetKind, declared: &[TargetTable], found: Vec<Target>, auto: Option<bool>) -> Vec<Target> {
+fn merge(
+    dir: &Path,
+    kind: TargetKind,
+    declared: &[TargetTable],
+    found: Vec<Target>,
+    auto: Option<bool>,
+) -> Vec<Target> {
     let mut merged: Vec<Target> = declared
         .iter()
         .filter_map(|table| {

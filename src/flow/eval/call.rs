@@ -126,16 +126,23 @@ impl Evaluator {
         }
         self.frame.callees.push(id);
         let key = FxBuildHasher.hash_one((id, &signature.scope.self_ty, call.types, &arguments));
-        let known = self.summaries.get(&key).or_else(|| self.scenario_summaries.get(&key).inspect(|_| self.asked_scenario = true));
+        let known = self
+            .summaries
+            .get(&key)
+            .or_else(|| self.scenario_summaries.get(&key).inspect(|_| self.asked_scenario = true));
         let summary = match known {
             Some(summary) => summary.clone(),
             None if self.is_too_deep() => return self.cut_short(signature.output.clone(), call.span),
-            None if self.is_recursive(id, &arguments) => return Value::unknown(signature.output.clone(), Origin::Unfollowed),
+            None if self.is_recursive(id, &arguments) => {
+                return Value::unknown(signature.output.clone(), Origin::Unfollowed);
+            }
             None => self.summarize(id, &function, &signature, &arguments, key),
         };
         self.effects.extend_from_slice(&summary.effects);
         for (index, written) in &summary.written {
-            if let Some(place) = call.places.get(*index).filter(|_| !written.is_empty() && !written.is_same(&arguments[*index])) {
+            if let Some(place) =
+                call.places.get(*index).filter(|_| !written.is_empty() && !written.is_same(&arguments[*index]))
+            {
                 self.assign(place, written.clone());
             }
         }
@@ -144,11 +151,19 @@ impl Evaluator {
 
     /// A wrapper may well be handed a closure that uses the wrapper again.
     fn is_recursive(&self, id: FunctionId, arguments: &[Value]) -> bool {
-        let takes_closure = arguments.iter().any(|value| value.iter().any(|alt| matches!(alt.shape, Shape::Closure(_))));
+        let takes_closure =
+            arguments.iter().any(|value| value.iter().any(|alt| matches!(alt.shape, Shape::Closure(_))));
         self.active.iter().filter(|&&active| active == id).count() > if takes_closure { 2 } else { 0 }
     }
 
-    fn summarize(&mut self, id: FunctionId, function: &FunctionDef, signature: &Signature, arguments: &[Value], key: u64) -> Rc<Summary> {
+    fn summarize(
+        &mut self,
+        id: FunctionId,
+        function: &FunctionDef,
+        signature: &Signature,
+        arguments: &[Value],
+        key: u64,
+    ) -> Rc<Summary> {
         let first_effect = self.effects.len();
         let outer_asked = std::mem::take(&mut self.asked_scenario);
         let mut borrowed = Vec::new();

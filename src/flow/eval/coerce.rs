@@ -22,7 +22,9 @@ impl Evaluator {
             (Shape::Record(record), Head::Result | Head::Option | Head::Tuple) if record.tag.is_wrapper() => {
                 let first = usize::from(record.tag == Tag::Err);
                 let parts = record.fields.iter().enumerate();
-                let fields: Vec<_> = parts.map(|(index, (name, part))| (*name, self.coerce(part, &ty.argument(first + index), span))).collect();
+                let fields: Vec<_> = parts
+                    .map(|(index, (name, part))| (*name, self.coerce(part, &ty.argument(first + index), span)))
+                    .collect();
                 match record.tag {
                     _ if fields.iter().zip(record.fields.iter()).all(|(new, old)| new.1.is_same(&old.1)) => kept(),
                     Tag::Tuple => Shape::Record(Record { fields: fields.into(), ..*record }).into(),
@@ -31,7 +33,9 @@ impl Evaluator {
             }
             (Shape::Unknown(_) | Shape::List(_), Head::Result) => {
                 let typed = match alt.unknown() {
-                    Some(unknown) if !unknown.ty.is_known() => alt.with_shape(Shape::Unknown(Unknown { ty: ty.clone(), ..unknown.clone() })),
+                    Some(unknown) if !unknown.ty.is_known() => {
+                        alt.with_shape(Shape::Unknown(Unknown { ty: ty.clone(), ..unknown.clone() }))
+                    }
                     _ => alt.clone(),
                 };
                 let sides = result_sides(&typed.into(), span);
@@ -48,7 +52,9 @@ impl Evaluator {
                 alt.with_shape(Shape::List(List { items, ..*list })).into()
             }
             // An error that is only a string, in a `Box<dyn Error>` or the like.
-            (Shape::Text(_), Head::Extern(krate, name)) if alt.history.role == Role::Error && is_boxed_error(&krate, &name) => {
+            (Shape::Text(_), Head::Extern(krate, name))
+                if alt.history.role == Role::Error && is_boxed_error(&krate, &name) =>
+            {
                 let fields = [("message".into(), kept())].into();
                 alt.with_shape(Shape::Record(Record { tag: Tag::Report, fields, span })).into()
             }
@@ -76,16 +82,26 @@ impl Evaluator {
             return None;
         }
         let conversions = self.program.conversions(target.head);
-        let is_exact = |from: Head| if is_sdk_value { self.sdk_tag(from) == alt.tag() } else { source != Head::Unknown && from.agrees_with(source) };
-        let is_foreign_error = alt.history.role == Role::Error && !matches!(alt.history.cause, Some(Origin::Unfollowed));
+        let is_exact = |from: Head| {
+            if is_sdk_value {
+                self.sdk_tag(from) == alt.tag()
+            } else {
+                source != Head::Unknown && from.agrees_with(source)
+            }
+        };
+        let is_foreign_error =
+            alt.history.role == Role::Error && !matches!(alt.history.cause, Some(Origin::Unfollowed));
         let (_, conversion) = conversions.iter().find(|(from, _)| is_exact(from.head)).or_else(|| {
             let mut external = conversions.iter().filter(|(from, _)| matches!(from.head, Head::Extern(..)));
-            let boxed = external.clone().find(|(from, _)| matches!(from.head, Head::Extern(krate, name) if is_boxed_error(&krate, &name)));
+            let boxed = external
+                .clone()
+                .find(|(from, _)| matches!(from.head, Head::Extern(krate, name) if is_boxed_error(&krate, &name)));
             let blanket = conversions.iter().find(|(from, _)| !from.is_known());
             match source {
                 _ if !is_foreign_error => None,
                 Head::Unknown if !is_sdk_value => blanket.or_else(|| {
-                    let fitting = external.clone().find(|(from, _)| super::library::may_fail_with(from.head, alt.origin));
+                    let fitting =
+                        external.clone().find(|(from, _)| super::library::may_fail_with(from.head, alt.origin));
                     fitting.or_else(|| external.next().filter(|_| external.next().is_none()))
                 }),
                 _ => blanket.or(boxed),
@@ -94,7 +110,9 @@ impl Evaluator {
         let argument = [Value::from(alt.clone())];
         let made = match *conversion {
             Conversion::Function(id) => self.call_function(id, &Ty::default(), Call::new(&argument, span)),
-            Conversion::Variant(id, index, field) => self.build_variant(id, index, vec![(field, argument[0].clone())], span),
+            Conversion::Variant(id, index, field) => {
+                self.build_variant(id, index, vec![(field, argument[0].clone())], span)
+            }
         };
         Some(if alt.history.role.is_failure() { continuing(&made, &alt.history) } else { made })
     }
@@ -103,7 +121,8 @@ impl Evaluator {
 /// Gives what was made of a failure that failure's history, unless it has a cause of its own.
 pub(super) fn continuing(made: &Value, failure: &History) -> Value {
     made.retraced(&|alt| {
-        let is_linked = alt.history.cause.is_some() || (failure.trail.is_some() && alt.history.first_span() == failure.first_span());
+        let is_linked = alt.history.cause.is_some()
+            || (failure.trail.is_some() && alt.history.first_span() == failure.first_span());
         let role = if alt.history.role == Role::Plain { Role::FromError } else { alt.history.role };
         (!is_linked).then(|| History { role, ..alt.history.after(failure) })
     })

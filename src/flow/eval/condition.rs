@@ -51,9 +51,12 @@ impl Mark {
     pub fn of(value: &Value, span: Span) -> Mark {
         let mut failures = Vec::new();
         let is_failure = value.iter().all(|alt| gather_failures(alt, &mut failures));
-        let failure = History::representative(failures.iter()).filter(|history| is_failure && (history.cause.is_some() || history.role.is_failure()));
+        let failure = History::representative(failures.iter())
+            .filter(|history| is_failure && (history.cause.is_some() || history.role.is_failure()));
         Mark {
-            failure: failure.map(|history| History { cause: history.cause.or(Some(Origin::Own)), ..history }.then(StepKind::Handled, span)),
+            failure: failure.map(|history| {
+                History { cause: history.cause.or(Some(Origin::Own)), ..history }.then(StepKind::Handled, span)
+            }),
             is_absence: value.iter().all(|alt| alt.tag() == Some(Tag::None)),
             is_dispatch: false,
         }
@@ -77,17 +80,24 @@ impl Mark {
 
     fn either(self, other: Mark) -> Mark {
         let failure = self.failure.zip(other.failure).map(|(a, b)| if a.blame() >= b.blame() { a } else { b });
-        Mark { failure, is_absence: self.is_absence && other.is_absence, is_dispatch: self.is_dispatch || other.is_dispatch }
+        Mark {
+            failure,
+            is_absence: self.is_absence && other.is_absence,
+            is_dispatch: self.is_dispatch || other.is_dispatch,
+        }
     }
 
     pub fn apply(&self, value: &Value, extent: Span) -> Value {
         value.retraced(&|alt| {
             let is_outcome = alt.interest >= Interest::Outcome;
-            let can_report = is_outcome || matches!(alt.shape, Shape::Text(_)) || matches!(alt.tag(), Some(Tag::Json | Tag::Variant(..) | Tag::None));
+            let can_report = is_outcome
+                || matches!(alt.shape, Shape::Text(_))
+                || matches!(alt.tag(), Some(Tag::Json | Tag::Variant(..) | Tag::None));
             if alt.history.is_dispatched() || !can_report {
                 return None;
             }
-            let caused = self.failure.as_ref().filter(|_| alt.history.cause.is_none()).map(|failure| alt.history.after(failure));
+            let caused =
+                self.failure.as_ref().filter(|_| alt.history.cause.is_none()).map(|failure| alt.history.after(failure));
             match self.is_dispatch && alt.tag() != Some(Tag::None) {
                 true => Some(caused.as_ref().unwrap_or(&alt.history).then(StepKind::Dispatched, extent)),
                 false => caused,
@@ -103,7 +113,9 @@ impl Mark {
 
 pub(super) fn as_default(value: &Value) -> Value {
     value.map(|alt| match alt.as_literal() {
-        Some(_) if !alt.history.role.is_failure() => alt.with_history(History { role: Role::Fallback, ..History::default() }),
+        Some(_) if !alt.history.role.is_failure() => {
+            alt.with_history(History { role: Role::Fallback, ..History::default() })
+        }
         _ => alt.clone(),
     })
 }
@@ -114,10 +126,11 @@ fn gather_failures(alt: &Alt, into: &mut Vec<Alt>) -> bool {
         Some(record) if record.tag.is_wrapper() => {
             let mut parts = record.fields.iter().map(|(_, part)| part);
             parts.any(|part| record.tag == Tag::Err || part.iter().all(|alt| gather_failures(alt, into)))
-                && (record.tag != Tag::Err || record.fields.iter().all(|(_, part)| {
-                    into.extend_from_slice(part);
-                    true
-                }))
+                && (record.tag != Tag::Err
+                    || record.fields.iter().all(|(_, part)| {
+                        into.extend_from_slice(part);
+                        true
+                    }))
         }
         _ if alt.tag() == Some(Tag::None) || alt.history.role == Role::Error => {
             into.push(alt.clone());
@@ -208,7 +221,8 @@ impl Evaluator {
 
     /// A question about an error that may be one of several is put to each, so that each goes its own way.
     fn test_each_error(&mut self, condition: &Expr) -> Fork {
-        let is_several_errors = |value: &Value| value.len() > 1 && value.iter().all(|alt| alt.history.role == Role::Error);
+        let is_several_errors =
+            |value: &Value| value.len() > 1 && value.iter().all(|alt| alt.history.role == Role::Error);
         let mut slots = condition.operands().into_iter().filter_map(|name: Name| self.frame.slot(name));
         let Some(slot) = slots.find(|&slot| is_several_errors(&self.frame.locals[slot].1)) else {
             return self.test_plain(condition);
@@ -224,7 +238,9 @@ impl Evaluator {
     fn test_plain(&mut self, condition: &Expr) -> Fork {
         let (mut yes, mut no) = (None, None);
         let mut note = |truth: Truth, on_yes: Mark, on_no: Mark| {
-            let add = |side: &mut Option<Mark>, mark: Mark| *side = Some(side.take().map_or(mark.clone(), |known| known.either(mark)));
+            let add = |side: &mut Option<Mark>, mark: Mark| {
+                *side = Some(side.take().map_or(mark.clone(), |known| known.either(mark)))
+            };
             if truth != Truth::No {
                 add(&mut yes, Mark { is_dispatch: truth == Truth::Dispatch, ..on_yes });
             }
@@ -234,7 +250,9 @@ impl Evaluator {
         };
         let mut is_negated = false;
         match &condition.kind {
-            ExprKind::Binary(operator, left, right) if !matches!(operator, Operator::Add | Operator::Subtract | Operator::Other) => {
+            ExprKind::Binary(operator, left, right)
+                if !matches!(operator, Operator::Add | Operator::Subtract | Operator::Other) =>
+            {
                 let (left, right) = (self.eval(left), self.eval(right));
                 is_negated = *operator == Operator::NotEqual;
                 for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
@@ -250,7 +268,8 @@ impl Evaluator {
                     match &alt.shape {
                         Shape::Bool(truth) => note((*truth).into(), Mark::default(), Mark::default()),
                         Shape::Unknown(flag) if let Some(failure) = flag.failure => {
-                            let failed = Mark { failure: Some(History::raised(failure, condition.focus())), ..Mark::default() };
+                            let failed =
+                                Mark { failure: Some(History::raised(failure, condition.focus())), ..Mark::default() };
                             note(Truth::Maybe, Mark::default(), failed);
                         }
                         _ if matches!(alt.origin.blame(), Blame::Cancellation | Blame::ToolName) => {
@@ -275,9 +294,13 @@ impl Evaluator {
     /// The branch in which `pattern` has matched.
     pub(super) fn enter(&mut self, pattern: &Pattern, split: &Split, scrutinee: &Expr) -> Branch {
         let span = self.frame.site(pattern.span);
-        let mut branch = self.narrowed(scrutinee, &split.matched, span).unwrap_or(Branch { locals: Vec::new(), mark: Mark::default() });
+        let mut branch = self
+            .narrowed(scrutinee, &split.matched, span)
+            .unwrap_or(Branch { locals: Vec::new(), mark: Mark::default() });
         let handled = |alt: &Alt| (alt.history.role == Role::Error).then(|| alt.history.then(StepKind::Handled, span));
-        branch.locals.extend(split.bindings.iter().map(|(name, value)| (*name, value.map(|alt| handled(alt).map_or_else(|| alt.clone(), |history| alt.with_history(history))))));
+        branch.locals.extend(split.bindings.iter().map(|(name, value)| {
+            (*name, value.map(|alt| handled(alt).map_or_else(|| alt.clone(), |history| alt.with_history(history))))
+        }));
         branch.mark.is_dispatch = split.is_dispatch;
         if split.matched.origin() == Origin::Cancellation {
             branch.mark = Mark::caused_by(Origin::Cancellation);
@@ -315,7 +338,9 @@ impl Evaluator {
             (Shape::Bool(a), Shape::Bool(b)) => (a == b).into(),
             _ if let (Some(a), Some(b)) = (code_of(a), code_of(b)) => (a == b).into(),
             _ if let (Some((a, _)), Some((b, _))) = (a.as_literal(), b.as_literal()) => (a == b).into(),
-            (Shape::Record(first), Shape::Record(second)) if first.tag.is_comparable() && second.tag.is_comparable() => {
+            (Shape::Record(first), Shape::Record(second))
+                if first.tag.is_comparable() && second.tag.is_comparable() =>
+            {
                 match (&first.fields[..], &second.fields[..]) {
                     _ if first.tag != second.tag => Truth::No,
                     ([], []) => Truth::Yes,

@@ -202,7 +202,12 @@ impl Evaluator {
         mark.apply_to_default(&mark.apply(&value, extent))
     }
 
-    fn breakable(&mut self, label: Option<Name>, is_loop: bool, run: impl FnOnce(&mut Self) -> Value) -> (Value, LoopExits) {
+    fn breakable(
+        &mut self,
+        label: Option<Name>,
+        is_loop: bool,
+        run: impl FnOnce(&mut Self) -> Value,
+    ) -> (Value, LoopExits) {
         let scope = self.frame.locals.len();
         let fresh = || LoopExits { label, is_loop, breaks: Join::new(scope), continues: Join::new(scope) };
         self.frame.loops.push(fresh());
@@ -221,7 +226,8 @@ impl Evaluator {
             let end = exits.continues.locals.unwrap_or_else(|| start.clone());
             // A second round sees the branches that a flag or an empty option ruled out in the first.
             let is_flag = |alt: &Alt| matches!(alt.shape, Shape::Bool(_)) || alt.tag() == Some(Tag::None);
-            let flipped = start.iter().zip(&end).any(|(old, new)| old.1.only().is_some_and(is_flag) && !old.1.is_same(&new.1));
+            let flipped =
+                start.iter().zip(&end).any(|(old, new)| old.1.only().is_some_and(is_flag) && !old.1.is_same(&new.1));
             merge(&mut start, end);
             self.frame.locals = start;
             if !(flipped && std::mem::take(&mut may_repeat)) {
@@ -276,7 +282,8 @@ impl Evaluator {
     /// An `async` block runs at once, with returns of its own.
     pub(super) fn async_block(&mut self, body: &Expr) -> Value {
         let frame = &mut self.frame;
-        let outer = (std::mem::take(&mut frame.returns), std::mem::take(&mut frame.output), std::mem::take(&mut frame.loops));
+        let outer =
+            (std::mem::take(&mut frame.returns), std::mem::take(&mut frame.output), std::mem::take(&mut frame.loops));
         let before = frame.locals.clone();
         let value = self.eval(body);
         let frame = &mut self.frame;
@@ -291,7 +298,8 @@ impl Evaluator {
 
     pub(super) fn try_operator(&mut self, operand: &Expr, span: Span) -> Value {
         let value = self.eval(operand);
-        let is_option = |alt: &Alt| alt.ty().head == Head::Option && alt.unknown().is_none_or(|it| it.failure.is_none());
+        let is_option =
+            |alt: &Alt| alt.ty().head == Head::Option && alt.unknown().is_none_or(|it| it.failure.is_none());
         let sides = match self.frame.output.head {
             Head::Option => option_sides(&value),
             Head::Unknown if value.iter().any(is_option) => option_sides(&value),
@@ -316,7 +324,8 @@ impl Evaluator {
         };
         frame.returns.push(value);
         for (slot, written) in &mut frame.borrowed {
-            *written = std::mem::take(written).or(frame.locals.get(*slot).map(|(_, value)| value.clone()).unwrap_or_default());
+            *written =
+                std::mem::take(written).or(frame.locals.get(*slot).map(|(_, value)| value.clone()).unwrap_or_default());
         }
         Value::Never
     }

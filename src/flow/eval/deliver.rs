@@ -30,29 +30,41 @@ impl Evaluator {
             (Some(good), ..) => self.deliver_as(good, &ty.argument(0), how),
             (_, Some(errors), _) => errors.flat_map(|error| self.deliver_error(error, &ty.argument(1), how)),
             // A variant of the SDK's response type, or a task that gives the outcome later.
-            (.., Some(record)) if let ([(_, inner)], Tag::Extern(_) | Tag::Task) = (&record.fields[..], record.tag) && holds_outcome(inner) => {
+            (.., Some(record))
+                if let ([(_, inner)], Tag::Extern(_) | Tag::Task) = (&record.fields[..], record.tag)
+                    && holds_outcome(inner) =>
+            {
                 self.deliver_as(inner, &Ty::default(), how)
             }
             _ if alt.tag() == Some(Tag::SdkError) && how.on_err() == OnErr::IsError => self.as_is_error(alt, how),
-            _ if alt.tag() == Some(Tag::SdkError) && self.sdk_tag(ty.head) == Some(Tag::SdkError) => self.deliver_error(alt, ty, how),
+            _ if alt.tag() == Some(Tag::SdkError) && self.sdk_tag(ty.head) == Some(Tag::SdkError) => {
+                self.deliver_error(alt, ty, how)
+            }
             _ if alt.tag() == Some(Tag::SdkError) => self.as_is_error(alt, how),
             _ if let Some(converted) = self.by_conversion_trait(alt, how) => converted,
-            _ if how.delivery.on_ok == OnOk::Result && self.is_tool_result(alt, ty) => Value::from(alt.clone()).wrapped(Tag::Ok),
-            _ => with_history_of(alt, &tool_result(alt.clone().into(), Channel::Success, alt.span().unwrap_or(how.span))).wrapped(Tag::Ok),
+            _ if how.delivery.on_ok == OnOk::Result && self.is_tool_result(alt, ty) => {
+                Value::from(alt.clone()).wrapped(Tag::Ok)
+            }
+            _ => {
+                with_history_of(alt, &tool_result(alt.clone().into(), Channel::Success, alt.span().unwrap_or(how.span)))
+                    .wrapped(Tag::Ok)
+            }
         })
     }
 
     fn is_tool_result(&self, alt: &Alt, declared: &Ty) -> bool {
         let entries = wire::entries(&self.program, alt);
         alt.tag() == Some(Tag::SdkResult)
-            || (alt.unknown().is_some() && [alt.ty().head, declared.head].iter().any(|&head| self.sdk_tag(head) == Some(Tag::SdkResult)))
+            || (alt.unknown().is_some()
+                && [alt.ty().head, declared.head].iter().any(|&head| self.sdk_tag(head) == Some(Tag::SdkResult)))
             || (self.sdks.iter().any(|sdk| sdk.is_customary()) && wire::get(&entries, "content").is_some())
     }
 
     /// What the workspace's impl of one of the SDK's conversion traits makes of `alt`.
     fn by_conversion_trait(&mut self, alt: &Alt, how: &Delivering) -> Option<Value> {
         let (OnErr::ByType(traits), Head::Adt(_)) = (how.on_err(), alt.ty().head) else { return None };
-        let function = traits.iter().find_map(|(name, method)| self.program.trait_method(alt.ty().head, name, method))?;
+        let function =
+            traits.iter().find_map(|(name, method)| self.program.trait_method(alt.ty().head, name, method))?;
         let made = self.call_function(function, &Ty::default(), Call::new(&[alt.clone().into()], how.span));
         let made = if alt.history.role.is_failure() { super::coerce::continuing(&made, &alt.history) } else { made };
         let plain = Delivering { delivery: &Delivery::PROTOCOL_ERROR, output: Ty::default(), ..*how };
@@ -60,7 +72,10 @@ impl Evaluator {
     }
 
     fn deliver_error(&mut self, error: &Alt, declared: &Ty, how: &Delivering) -> Value {
-        let sdk_error = self.sdks.iter().find_map(|sdk| Some(Ty::external(sdk.sdk.packages.first()?, sdk.sdk.error_types.first()?)));
+        let sdk_error = self
+            .sdks
+            .iter()
+            .find_map(|sdk| Some(Ty::external(sdk.sdk.packages.first()?, sdk.sdk.error_types.first()?)));
         if how.on_err() == OnErr::ProtocolError
             && matches!(error.ty().head, Head::Adt(_))
             && let Some(converted) = sdk_error.and_then(|ty| self.converted(error, &ty, how.span))
@@ -83,16 +98,28 @@ impl Evaluator {
         let is_protocol_type = |head| self.sdk_tag(head) == Some(Tag::SdkError) || self.is_customary_error(head);
         let usual = match how.on_err() {
             OnErr::ByType(_) if declared.is_known() && !is_protocol_type(declared.head) => Channel::IsError,
-            OnErr::ByType(_) if declared.is_known() || error.tag() == Some(Tag::SdkError) || is_protocol_type(error.ty().head) => Channel::ProtocolError,
-            OnErr::ByType(_) if error.unknown().is_some() && !error.ty().is_known() => return Value::unknown(Ty::default(), Origin::Unfollowed).wrapped(Tag::Ok),
+            OnErr::ByType(_)
+                if declared.is_known() || error.tag() == Some(Tag::SdkError) || is_protocol_type(error.ty().head) =>
+            {
+                Channel::ProtocolError
+            }
+            OnErr::ByType(_) if error.unknown().is_some() && !error.ty().is_known() => {
+                return Value::unknown(Ty::default(), Origin::Unfollowed).wrapped(Tag::Ok);
+            }
             OnErr::ByType(_) | OnErr::IsError => Channel::IsError,
             OnErr::ProtocolError => Channel::ProtocolError,
         };
         let failure = Failure { code, opening: opening.as_str(), spelling: how.spelling };
         match (how.delivery.exception)(how.release, &failure).unwrap_or(usual) {
-            Channel::ProtocolError if wire::get(&entries, "code").is_some() => Value::from(error.clone()).wrapped(Tag::Err),
+            Channel::ProtocolError if wire::get(&entries, "code").is_some() => {
+                Value::from(error.clone()).wrapped(Tag::Err)
+            }
             Channel::ProtocolError => {
-                let code = if error.unknown().is_some() { Value::opaque() } else { Shape::Int(INTERNAL_ERROR, how.span).into() };
+                let code = if error.unknown().is_some() {
+                    Value::opaque()
+                } else {
+                    Shape::Int(INTERNAL_ERROR, how.span).into()
+                };
                 let fields = [("code".into(), code), ("message".into(), self.to_text(&error.clone().into(), how.span))];
                 with_history_of(error, &Value::record(Tag::SdkError, fields, how.span)).wrapped(Tag::Err)
             }
@@ -107,7 +134,11 @@ impl Evaluator {
     }
 
     fn as_is_error(&mut self, error: &Alt, how: &Delivering) -> Value {
-        let content = match error.record().filter(|record| record.tag == Tag::SdkResult).and_then(|record| record.field("content")) {
+        let content = match error
+            .record()
+            .filter(|record| record.tag == Tag::SdkResult)
+            .and_then(|record| record.field("content"))
+        {
             Some(content) => content.clone(),
             None => self.to_text(&error.clone().into(), how.span),
         };

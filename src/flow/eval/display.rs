@@ -43,7 +43,11 @@ impl Evaluator {
             Head::Extern(_, name) => name.ends_with("Error"),
             Head::Adt(id) => {
                 self.program.adt(id).syntax.attributes.has_word("derive", "Error")
-                    || self.program.impls_for(head).into_iter().any(|id| self.program.impl_def(id).trait_name().is_some_and(|name| name == "Error"))
+                    || self
+                        .program
+                        .impls_for(head)
+                        .into_iter()
+                        .any(|id| self.program.impl_def(id).trait_name().is_some_and(|name| name == "Error"))
             }
             _ => false,
         }
@@ -87,7 +91,9 @@ impl Evaluator {
     fn display_variant(&mut self, alt: &Alt, record: &Record, id: AdtId, index: usize, span: Span) -> Option<Value> {
         let adt = self.program.adt(id);
         let attributes = &adt.syntax.variants[index].attributes;
-        let Some(attribute) = attributes.find("error").or(attributes.find("display")).or(adt.syntax.attributes.find("error")) else {
+        let Some(attribute) =
+            attributes.find("error").or(attributes.find("display")).or(adt.syntax.attributes.find("error"))
+        else {
             return self.display_by_impl(alt, span);
         };
         if attribute.arguments.text().trim() == "transparent" {
@@ -114,7 +120,8 @@ impl Evaluator {
             let call = Call { arguments: &[alt.clone().into(), empty], places: &[&buffer, &buffer], types: &[], span };
             this.call_function(function, &Ty::default(), call);
         });
-        let written = frame.locals.first()?.1.filter(|text| !matches!(&text.shape, Shape::Text(pieces) if pieces.is_empty()));
+        let written =
+            frame.locals.first()?.1.filter(|text| !matches!(&text.shape, Shape::Text(pieces) if pieces.is_empty()));
         Some(if alt.history.role.is_failure() { continuing(&written, &alt.history) } else { written })
     }
 }

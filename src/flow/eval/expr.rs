@@ -48,7 +48,15 @@ impl Evaluator {
             }
             ExprKind::Update(place, operand) => {
                 let (old, operand) = (self.eval(place), self.eval(operand));
-                self.assign(place, arithmetic(Operator::Add, &old.filter(|alt| !matches!(alt.shape, Shape::Int(..))).or_opaque(), &operand, span))
+                self.assign(
+                    place,
+                    arithmetic(
+                        Operator::Add,
+                        &old.filter(|alt| !matches!(alt.shape, Shape::Int(..))).or_opaque(),
+                        &operand,
+                        span,
+                    ),
+                )
             }
             ExprKind::Cast(operand) => self.eval(operand).flat_map(|alt| self.as_number(alt)),
             ExprKind::MutableBorrow(operand) => self.eval(operand),
@@ -124,7 +132,8 @@ impl Evaluator {
     }
 
     fn range(&mut self, start: Option<&Expr>, end: Option<&Expr>, is_inclusive: bool) -> Value {
-        let [start, end] = [start, end].map(|bound| bound.map_or_else(Value::none, |bound| self.eval(bound).or_opaque()));
+        let [start, end] =
+            [start, end].map(|bound| bound.map_or_else(Value::none, |bound| self.eval(bound).or_opaque()));
         let fields = [("start".into(), start), ((if is_inclusive { "last" } else { "end" }).into(), end)];
         Value::record(Tag::Range, fields, Span::default())
     }

@@ -14,19 +14,66 @@ use crate::syntax::{ExprKind, FormatStyle, MacroCall, position};
 use crate::value::{Alt, History, Interest, List, Origin, Piece, Record, Role, Shape, Tag, Unknown, Value};
 
 const DATABASE_CRATES: &[&str] = &[
-    "rusqlite", "sqlx", "diesel", "diesel_async", "sea_orm", "tokio_postgres", "postgres", "deadpool_postgres", "mysql",
-    "mysql_async", "mongodb", "surrealdb", "redis", "libsql", "duckdb", "tiberius", "tokio_rusqlite", "neo4rs",
+    "rusqlite",
+    "sqlx",
+    "diesel",
+    "diesel_async",
+    "sea_orm",
+    "tokio_postgres",
+    "postgres",
+    "deadpool_postgres",
+    "mysql",
+    "mysql_async",
+    "mongodb",
+    "surrealdb",
+    "redis",
+    "libsql",
+    "duckdb",
+    "tiberius",
+    "tokio_rusqlite",
+    "neo4rs",
 ];
-const IO_CRATES: &[&str] = &["reqwest", "hyper", "ureq", "git2", "gix", "octocrab", "elasticsearch", "tonic", "bollard", "kube"];
+const IO_CRATES: &[&str] =
+    &["reqwest", "hyper", "ureq", "git2", "gix", "octocrab", "elasticsearch", "tonic", "bollard", "kube"];
 const IO_OWNERS: &[&str] = &["fs", "File", "OpenOptions", "Command", "TcpStream", "UnixStream", "TcpListener", "net"];
 const IO_FUNCTIONS: &[&str] = &["current_dir", "stdin", "read_to_string", "read_dir", "read_line", "canonicalize"];
 
 /// Methods that give their receiver back, as far as the lints care.
 const IDENTITIES: &[&str] = &[
-    "clone", "cloned", "copied", "to_owned", "into", "into_owned", "as_ref", "as_mut", "as_deref", "as_deref_mut", "borrow",
-    "borrow_mut", "deref", "boxed", "into_inner", "take", "instrument", "in_current_span", "fuse", "into_boxed_str",
-    "into_response", "as_bytes", "into_bytes", "to_path_buf", "as_path", "display", "to_string_lossy", "into_diagnostic",
-    "trim", "trim_end", "trim_start", "as_str", "into_future", "as_object_mut",
+    "clone",
+    "cloned",
+    "copied",
+    "to_owned",
+    "into",
+    "into_owned",
+    "as_ref",
+    "as_mut",
+    "as_deref",
+    "as_deref_mut",
+    "borrow",
+    "borrow_mut",
+    "deref",
+    "boxed",
+    "into_inner",
+    "take",
+    "instrument",
+    "in_current_span",
+    "fuse",
+    "into_boxed_str",
+    "into_response",
+    "as_bytes",
+    "into_bytes",
+    "to_path_buf",
+    "as_path",
+    "display",
+    "to_string_lossy",
+    "into_diagnostic",
+    "trim",
+    "trim_end",
+    "trim_start",
+    "as_str",
+    "into_future",
+    "as_object_mut",
 ];
 
 pub(super) fn origin_in_crate(krate: &str) -> Option<Origin> {
@@ -45,7 +92,8 @@ pub(super) fn may_fail_with(error: Head, origin: Origin) -> bool {
 
 /// `Ok(value)`, or a fault of the server.
 fn by_machinery(value: Value, error: Ty, span: Span) -> Value {
-    let fault = Alt::new(Shape::Unknown(Unknown::of(error, Origin::Machinery)), History::raised(Origin::Machinery, span));
+    let fault =
+        Alt::new(Shape::Unknown(Unknown::of(error, Origin::Machinery)), History::raised(Origin::Machinery, span));
     value.wrapped(Tag::Ok).or(Value::from(fault).wrapped(Tag::Err))
 }
 
@@ -61,24 +109,37 @@ impl Evaluator {
         let (first, span) = (call.argument(0), call.span);
         let (krate, owner, name) = (item.krate.as_str(), item.owner.as_str(), item.name.as_str());
         let last = call.arguments.last().cloned().unwrap_or_else(Value::opaque);
-        let is_serde = ["serde", "toml", "simd_json", "sonic", "ron"].iter().any(|prefix| krate.starts_with(prefix) || owner.starts_with(prefix));
+        let is_serde = ["serde", "toml", "simd_json", "sonic", "ron"]
+            .iter()
+            .any(|prefix| krate.starts_with(prefix) || owner.starts_with(prefix));
         match (owner, name) {
             (_, "Err") => self.raise(&first, span),
             (_, "Ok") => first.wrapped(Tag::Ok),
             (_, "Some") => first.wrapped(Tag::Some),
             ("Box" | "Arc" | "Rc" | "Pin" | "Mutex" | "RwLock" | "RefCell", "new" | "pin" | "from" | "clone")
-            | ("Cow" | "Value" | "String" | "Bytes" | "Body", "Owned" | "Borrowed" | "String" | "Object" | "Array" | "Bool" | "from")
+            | (
+                "Cow" | "Value" | "String" | "Bytes" | "Body",
+                "Owned" | "Borrowed" | "String" | "Object" | "Array" | "Bool" | "from",
+            )
             | ("Into" | "From", "into" | "from")
             | ("Path" | "PathBuf", "new" | "from")
             | ("mem", "take" | "replace")
-            | (_, "ErrorCode" | "AssertUnwindSafe" | "ready" | "block_on" | "join_all") if !call.arguments.is_empty() => first,
+            | (_, "ErrorCode" | "AssertUnwindSafe" | "ready" | "block_on" | "join_all")
+                if !call.arguments.is_empty() =>
+            {
+                first
+            }
             ("String", "new" | "with_capacity") => Shape::Text(Rc::new([])).into(),
-            ("Vec" | "VecDeque", "new" | "with_capacity") => Shape::List(List { items: Rc::new([]), is_exact: false }).into(),
+            ("Vec" | "VecDeque", "new" | "with_capacity") => {
+                Shape::List(List { items: Rc::new([]), is_exact: false }).into()
+            }
             ("Map", "new") => Value::record(Tag::Json, [], span),
-            ("Error" | "Report", "msg" | "other" | "new") if !call.arguments.is_empty() => last.flat_map(|message| match message.history.role {
-                Role::Error if message.ty().head != Head::Text => message.clone().into(),
-                _ => Value::record(Tag::Report, [("message".into(), message.clone().into())], span),
-            }),
+            ("Error" | "Report", "msg" | "other" | "new") if !call.arguments.is_empty() => {
+                last.flat_map(|message| match message.history.role {
+                    Role::Error if message.ty().head != Head::Text => message.clone().into(),
+                    _ => Value::record(Tag::Report, [("message".into(), message.clone().into())], span),
+                })
+            }
             (_, "to_value") => self.serialized(&first, call, |this, alt| this.as_json(alt)),
             (_, "to_string" | "to_string_pretty" | "to_vec" | "to_vec_pretty") if is_serde => {
                 self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into())))
@@ -93,15 +154,22 @@ impl Evaluator {
             }
             ("LazyLock" | "Lazy", "new") | (_, "block_in_place") => self.apply(&first, &[], span).or_opaque(),
             (_, "timeout" | "timeout_at") if call.arguments.len() == 2 => {
-                let elapsed = Alt::new(Shape::Unknown(Unknown::of(Ty::external("tokio", "Elapsed"), Origin::Own)), History::raised(Origin::Own, span));
+                let elapsed = Alt::new(
+                    Shape::Unknown(Unknown::of(Ty::external("tokio", "Elapsed"), Origin::Own)),
+                    History::raised(Origin::Own, span),
+                );
                 last.wrapped(Tag::Ok).or(Value::from(elapsed).wrapped(Tag::Err))
             }
             (_, "try_join_all") => self.coerce(&first, &Ty::of(Head::Result), span),
             (_, "try_join") => {
                 let sides: Vec<_> = call.arguments.iter().map(|value| result_sides(value, span)).collect();
-                Value::tuple(sides.iter().map(|side| side.good.clone().or_opaque())).wrapped(Tag::Ok).or(Value::union(sides.into_iter().map(|side| side.bad)))
+                Value::tuple(sides.iter().map(|side| side.good.clone().or_opaque()))
+                    .wrapped(Tag::Ok)
+                    .or(Value::union(sides.into_iter().map(|side| side.bad)))
             }
-            (_, "channel" | "unbounded_channel" | "sync_channel") => Value::tuple([(); 2].map(|()| failing(Origin::Own, Origin::Machinery))),
+            (_, "channel" | "unbounded_channel" | "sync_channel") => {
+                Value::tuple([(); 2].map(|()| failing(Origin::Own, Origin::Machinery)))
+            }
             ("Debug", "fmt") => self.write(call, 1, Piece::Debug(first, span)),
             ("Display", "fmt") => self.library_method(item.name, call),
             _ if name.starts_with(char::is_uppercase) => {
@@ -109,14 +177,25 @@ impl Evaluator {
                 Value::record(Tag::Extern(item), fields, span)
             }
             // A method that is named as a function, such as `Value::as_str`.
-            _ if !call.arguments.is_empty() && guesses::is_std_method(name) && (owner.starts_with(char::is_uppercase) || owner == "str") => {
+            _ if !call.arguments.is_empty()
+                && guesses::is_std_method(name)
+                && (owner.starts_with(char::is_uppercase) || owner == "str") =>
+            {
                 self.call_method(item.name, call)
             }
             _ => {
                 let is_io = IO_OWNERS.contains(&owner) || IO_FUNCTIONS.contains(&name);
-                let value = self.call_unknown(item.name, origin_in_crate(krate).or(is_io.then_some(Origin::Io)).unwrap_or_default(), call);
+                let value = self.call_unknown(
+                    item.name,
+                    origin_in_crate(krate).or(is_io.then_some(Origin::Io)).unwrap_or_default(),
+                    call,
+                );
                 let is_constructor = owner.starts_with(char::is_uppercase) && matches!(name, "new" | "default");
-                if is_constructor && !call.arguments.is_empty() || !is_constructor { value } else { self.coerce(&value, &external_type(item), span) }
+                if is_constructor && !call.arguments.is_empty() || !is_constructor {
+                    value
+                } else {
+                    self.coerce(&value, &external_type(item), span)
+                }
             }
         }
     }
@@ -142,7 +221,9 @@ impl Evaluator {
             (Shape::Record(record @ Record { tag: Tag::Variant(..), .. }), fields) if !fields.is_empty() => {
                 alt.with_shape(Shape::Record(Record { tag: Tag::Json, fields: fields.into(), span: record.span }))
             }
-            (Shape::Unknown(unknown), _) => alt.with_shape(Shape::Unknown(Unknown { ty: Ty::external("serde_json", "Value"), ..unknown.clone() })),
+            (Shape::Unknown(unknown), _) => {
+                alt.with_shape(Shape::Unknown(Unknown { ty: Ty::external("serde_json", "Value"), ..unknown.clone() }))
+            }
             _ => alt.clone(),
         }
     }
@@ -156,7 +237,9 @@ impl Evaluator {
             (_, Origin::Own) if input.iter().all(|alt| alt.tag() == Some(Tag::Json)) => {
                 Shape::Unknown(Unknown { failure: Some(Origin::Machinery), ..Unknown::of(result, Origin::Own) }).into()
             }
-            (_, origin @ (Origin::Request | Origin::ToolName | Origin::CallResult(..))) => Value::unknown(result, origin),
+            (_, origin @ (Origin::Request | Origin::ToolName | Origin::CallResult(..))) => {
+                Value::unknown(result, origin)
+            }
             (_, origin) => Value::unknown(result, origin.derived()),
         }
     }
@@ -173,24 +256,37 @@ impl Evaluator {
             return value;
         }
         match (name.as_str(), arguments.len() - 1) {
-            (name, count) if IDENTITIES.contains(&name) && (count == 0 || name == "instrument") => receiver.map(|alt| match &alt.shape {
-                // Of a JSON value it gives an `Option`.
-                Shape::Unknown(unknown) if name == "as_str" && unknown.ty.head != Head::Text => {
-                    alt.with_shape(Shape::Unknown(Unknown { ty: Ty::default(), ..unknown.clone() }))
-                }
-                _ => alt.clone(),
-            }),
+            (name, count) if IDENTITIES.contains(&name) && (count == 0 || name == "instrument") => {
+                receiver.map(|alt| match &alt.shape {
+                    // Of a JSON value it gives an `Option`.
+                    Shape::Unknown(unknown) if name == "as_str" && unknown.ty.head != Head::Text => {
+                        alt.with_shape(Shape::Unknown(Unknown { ty: Ty::default(), ..unknown.clone() }))
+                    }
+                    _ => alt.clone(),
+                })
+            }
             ("to_string", 0) => self.to_text(receiver, span),
-            ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => receiver.flat_map(|alt| match alt.unknown() {
-                Some(unknown) => alt.with_shape(Shape::Unknown(Unknown::of(Ty::of(Head::Option), unknown.origin))).into(),
-                None => Value::from(alt.clone()).wrapped(Tag::Some),
-            }),
+            ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => {
+                receiver.flat_map(|alt| match alt.unknown() {
+                    Some(unknown) => {
+                        alt.with_shape(Shape::Unknown(Unknown::of(Ty::of(Head::Option), unknown.origin))).into()
+                    }
+                    None => Value::from(alt.clone()).wrapped(Tag::Some),
+                })
+            }
             ("lock" | "read" | "write" | "try_lock" | "lock_owned" | "try_read" | "try_write", 0) => {
                 let ty = receiver.first().map(|alt| alt.ty()).unwrap_or_default();
-                let guard = Unknown { ty, origin: receiver.origin(), failure: Some(Origin::Machinery), inner: receiver.clone() };
+                let guard = Unknown {
+                    ty,
+                    origin: receiver.origin(),
+                    failure: Some(Origin::Machinery),
+                    inner: receiver.clone(),
+                };
                 Shape::Unknown(guard).into()
             }
-            ("push_str" | "write_str" | "write_fmt" | "pad", 1) | ("push", 1) if receiver.iter().all(|alt| alt.ty().head == Head::Text) => {
+            ("push_str" | "write_str" | "write_fmt" | "pad", 1) | ("push", 1)
+                if receiver.iter().all(|alt| alt.ty().head == Head::Text) =>
+            {
                 self.write(call, 0, Piece::Shown(first, span))
             }
             ("fmt", 1) => {
@@ -198,13 +294,18 @@ impl Evaluator {
                 self.write(call, 1, Piece::Shown(shown, span))
             }
             ("parse" | "try_into", 0) => self.decoded(call.types.first().cloned().unwrap_or_default(), call),
-            ("json", 0) if self.frame.pending_call.is_some() => self.decoded(call.types.first().cloned().unwrap_or_default(), call),
-            ("cancelled" | "is_cancelled" | "cancelled_owned", 0) => Value::unknown(Ty::default(), Origin::Cancellation),
+            ("json", 0) if self.frame.pending_call.is_some() => {
+                self.decoded(call.types.first().cloned().unwrap_or_default(), call)
+            }
+            ("cancelled" | "is_cancelled" | "cancelled_owned", 0) => {
+                Value::unknown(Ty::default(), Origin::Cancellation)
+            }
             ("success" | "is_success", 0) => failing(Origin::Io, Origin::Io),
             ("join", 0) if receiver.iter().any(|alt| alt.tag() == Some(Tag::Ok)) => receiver.clone(),
             ("catch_unwind", 0) => by_machinery(receiver.clone(), Ty::default(), span),
             ("block_on" | "scope" | "in_scope", _) => self.call_last(call),
-            ("send" | "try_send" | "blocking_send", 1) | ("recv" | "blocking_recv" | "acquire" | "acquire_owned" | "join_next", 0)
+            ("send" | "try_send" | "blocking_send", 1)
+            | ("recv" | "blocking_recv" | "acquire" | "acquire_owned" | "join_next", 0)
                 if receiver.iter().all(is_channel) =>
             {
                 self.note_handed_on(&arguments[1..], span);
@@ -214,19 +315,31 @@ impl Evaluator {
                 let held = if name == "then" { self.apply(&first, &[], span) } else { first };
                 let is = |truth| receiver.iter().all(|alt| matches!(alt.shape, Shape::Bool(known) if known == truth));
                 let (some, none) = (held.wrapped(Tag::Some), Value::none());
-                if is(true) { some } else if is(false) { none } else { some.or(none) }
+                if is(true) {
+                    some
+                } else if is(false) {
+                    none
+                } else {
+                    some.or(none)
+                }
             }
-            ("eq" | "eq_ignore_ascii_case", 1) if let (Some(a), Some(b)) = (receiver.only(), first.only()) => self.equals(a, b, span).value(),
-            ("starts_with" | "ends_with" | "contains", 1) if let Some(truth) = self.test_text(&name, receiver, &first) => Shape::Bool(truth).into(),
+            ("eq" | "eq_ignore_ascii_case", 1) if let (Some(a), Some(b)) = (receiver.only(), first.only()) => {
+                self.equals(a, b, span).value()
+            }
+            ("starts_with" | "ends_with" | "contains", 1)
+                if let Some(truth) = self.test_text(&name, receiver, &first) =>
+            {
+                Shape::Bool(truth).into()
+            }
             ("join" | "concat", 0 | 1) if receiver.iter().all(|alt| matches!(alt.shape, Shape::List(_))) => {
                 let items = self.any_item(receiver);
                 Shape::Text([Piece::Shown(items, span), Piece::Shown(Value::opaque(), span)].into()).into()
             }
-            ("to_lowercase" | "to_ascii_lowercase" | "replace" | "strip_prefix" | "trim_start_matches" | "split_once" | "splitn" | "split", _)
-                if receiver.origin() == Origin::ToolName =>
-            {
-                Value::unknown(Ty::default(), Origin::ToolName)
-            }
+            (
+                "to_lowercase" | "to_ascii_lowercase" | "replace" | "strip_prefix" | "trim_start_matches"
+                | "split_once" | "splitn" | "split",
+                _,
+            ) if receiver.origin() == Origin::ToolName => Value::unknown(Ty::default(), Origin::ToolName),
             _ => self.collection_method(&name, call).unwrap_or_else(|| self.unknown_method(name, call)),
         }
     }
@@ -246,7 +359,8 @@ impl Evaluator {
 
     fn test_text(&mut self, method: &str, text: &Value, part: &Value) -> Option<bool> {
         let (part, _) = part.only()?.as_literal()?;
-        let text = if text.only()?.origin == Origin::ToolName { self.requested_name()? } else { text.only()?.as_literal()?.0 };
+        let text =
+            if text.only()?.origin == Origin::ToolName { self.requested_name()? } else { text.only()?.as_literal()?.0 };
         Some(match method {
             "starts_with" => text.starts_with(part.as_str()),
             "ends_with" => text.ends_with(part.as_str()),
@@ -258,14 +372,17 @@ impl Evaluator {
         let receiver = &call.arguments[0];
         // Builders on an error or a result, such as `with_data`, leave it what it is.
         let is_built = |alt: &Alt| matches!(alt.tag(), Some(Tag::SdkError | Tag::SdkResult | Tag::ToolBuilder));
-        if receiver.iter().all(is_built) && (name.starts_with("with_") || receiver.iter().all(|alt| alt.tag() == Some(Tag::ToolBuilder))) {
+        if receiver.iter().all(is_built)
+            && (name.starts_with("with_") || receiver.iter().all(|alt| alt.tag() == Some(Tag::ToolBuilder)))
+        {
             return receiver.clone();
         }
         let by_type = receiver.iter().find_map(|alt| match alt.ty().head {
             Head::Extern(krate, _) => origin_in_crate(&krate),
             _ => None,
         });
-        let by_value = matches!(receiver.origin(), Origin::Database | Origin::CallersQuery | Origin::Unfollowed).then(|| receiver.origin());
+        let by_value = matches!(receiver.origin(), Origin::Database | Origin::CallersQuery | Origin::Unfollowed)
+            .then(|| receiver.origin());
         let by_name = IO_FUNCTIONS.contains(&name.as_str()).then_some(Origin::Io);
         self.call_unknown(name, by_value.or(by_type).or(by_name).unwrap_or_default(), call)
     }
@@ -273,7 +390,15 @@ impl Evaluator {
     /// External code may run the closures that it is given, write through `&mut`, and pass on what it gets.
     pub(super) fn call_unknown(&mut self, name: Name, known: Origin, call: Call) -> Value {
         self.note_handed_on(call.arguments, call.span);
-        let runs_callers_query = guesses::takes_query(&name) && call.arguments.iter().find(|value| !matches!(value.origin(), Origin::Database | Origin::Own) || value.iter().any(|alt| alt.ty().head == Head::Text)).is_some_and(|query| query.origin() == Origin::Argument);
+        let runs_callers_query = guesses::takes_query(&name)
+            && call
+                .arguments
+                .iter()
+                .find(|value| {
+                    !matches!(value.origin(), Origin::Database | Origin::Own)
+                        || value.iter().any(|alt| alt.ty().head == Head::Text)
+                })
+                .is_some_and(|query| query.origin() == Origin::Argument);
         let origin = match known {
             Origin::Database if runs_callers_query => Origin::CallersQuery,
             Origin::Own => call.derived_origin(),
@@ -283,7 +408,9 @@ impl Evaluator {
         let mut inner = Value::Never;
         for (index, argument) in call.arguments.iter().enumerate() {
             if argument.iter().any(|alt| matches!(alt.shape, Shape::Closure(_))) {
-                inner = inner.or(self.apply(argument, &[given.clone(), given.clone()], call.span).filter(|alt| alt.interest >= Interest::Outcome));
+                inner = inner.or(self
+                    .apply(argument, &[given.clone(), given.clone()], call.span)
+                    .filter(|alt| alt.interest >= Interest::Outcome));
             } else if argument.interest() >= Interest::Outcome && !wire::responses(&self.program, argument).is_empty() {
                 inner = inner.or(argument.clone());
             }
@@ -294,7 +421,10 @@ impl Evaluator {
             }
         }
         // Such as a retry or a transaction, which gives back what its closure gives.
-        if !inner.is_empty() && inner.iter().all(|alt| matches!(alt.tag(), Some(Tag::Ok | Tag::Err))) && name != "interact" {
+        if !inner.is_empty()
+            && inner.iter().all(|alt| matches!(alt.tag(), Some(Tag::Ok | Tag::Err)))
+            && name != "interact"
+        {
             return inner.or(Value::unknown(Ty::default(), origin).wrapped(Tag::Ok));
         }
         let failure = (name.contains("serialize") && !name.contains("deserialize")).then_some(Origin::Machinery);
@@ -303,14 +433,17 @@ impl Evaluator {
     }
 
     pub(super) fn unknown_macro(&mut self, call: &MacroCall) -> Value {
-        let item = Extern { krate: Name::default(), owner: "!".into(), name: call.path.last().copied().unwrap_or_default() };
+        let item =
+            Extern { krate: Name::default(), owner: "!".into(), name: call.path.last().copied().unwrap_or_default() };
         if self.sdks.iter().any(|sdk| sdk.api(item).is_some())
-            && let Some(arguments) = crate::syntax::parse_arguments(&call.arguments).and_then(|arguments| self.eval_all(&arguments))
+            && let Some(arguments) =
+                crate::syntax::parse_arguments(&call.arguments).and_then(|arguments| self.eval_all(&arguments))
             && let Some(value) = self.sdk_function(item, Call::new(&arguments, call.span))
         {
             return value;
         }
-        let is_query = call.path.len() > 1 && DATABASE_CRATES.contains(&call.path[0].as_str()) && item.name.starts_with("query");
+        let is_query =
+            call.path.len() > 1 && DATABASE_CRATES.contains(&call.path[0].as_str()) && item.name.starts_with("query");
         if is_query { Value::unknown(Ty::default(), Origin::Database) } else { Value::opaque() }
     }
 }
@@ -321,5 +454,6 @@ fn external_type(item: Extern) -> Ty {
 
 fn is_channel(alt: &Alt) -> bool {
     let is_named_so = |name: &str| ["Sender", "Receiver", "Semaphore", "JoinSet"].iter().any(|end| name.ends_with(end));
-    alt.ty().external_name().is_some_and(is_named_so) || alt.unknown().is_some_and(|unknown| unknown.failure == Some(Origin::Machinery))
+    alt.ty().external_name().is_some_and(is_named_so)
+        || alt.unknown().is_some_and(|unknown| unknown.failure == Some(Origin::Machinery))
 }

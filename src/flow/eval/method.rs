@@ -18,7 +18,9 @@ const MAX_IMPLEMENTORS: usize = 12;
 impl Evaluator {
     pub(super) fn method_call(&mut self, call: &MethodCall) -> Value {
         let receiver = self.eval(&call.receiver);
-        let Some(mut arguments) = (!receiver.is_empty()).then(|| self.eval_all(&call.arguments)).flatten() else { return Value::Never };
+        let Some(mut arguments) = (!receiver.is_empty()).then(|| self.eval_all(&call.arguments)).flatten() else {
+            return Value::Never;
+        };
         arguments.insert(0, receiver);
         let places: Vec<&Expr> = std::iter::once(&call.receiver).chain(&call.arguments).collect();
         let types = self.program.resolve_types(&self.frame.scope, &call.type_arguments);
@@ -59,7 +61,9 @@ impl Evaluator {
     /// The receiver's type, if the workspace gives it this method.
     fn type_with_method(&mut self, receiver: &Alt, name: Name) -> Option<Ty> {
         let ty = receiver.ty();
-        if !matches!(ty.head, Head::Adt(_) | Head::Dyn(_)) || (receiver.unknown().is_some_and(|it| it.is_guard()) && guesses::is_std_method(&name)) {
+        if !matches!(ty.head, Head::Adt(_) | Head::Dyn(_))
+            || (receiver.unknown().is_some_and(|it| it.is_guard()) && guesses::is_std_method(&name))
+        {
             return None;
         }
         let has_method = |this: &mut Self, ty: &Ty| matches!(this.program.member(ty, name), Some(Member::Function(id)) if this.program.function(id).syntax.has_receiver);
@@ -81,7 +85,8 @@ impl Evaluator {
         let receiver = call.arguments.first().and_then(|value| value.only()).map(|alt| alt.ty());
         match (ty.head, self.program.member(ty, name)) {
             (Head::Dyn(_), Some(Member::Function(id)))
-                if let Some(known) = receiver.filter(|ty| matches!(ty.head, Head::Adt(_)) && self.program.function(id).syntax.has_receiver) =>
+                if let Some(known) = receiver
+                    .filter(|ty| matches!(ty.head, Head::Adt(_)) && self.program.function(id).syntax.has_receiver) =>
             {
                 match self.program.member(&known, name) {
                     Some(Member::Function(own)) => self.call_function(own, &known, call),
@@ -90,9 +95,13 @@ impl Evaluator {
             }
             (Head::Dyn(trait_id), Some(Member::Function(id))) => self.call_implementors(trait_id, name, id, call),
             (_, Some(Member::Function(id))) => self.call_function(id, ty, call),
-            (Head::Adt(_), _) if matches!(name.as_str(), "default" | "new") => Value::unknown(ty.clone(), call.derived_origin()),
+            (Head::Adt(_), _) if matches!(name.as_str(), "default" | "new") => {
+                Value::unknown(ty.clone(), call.derived_origin())
+            }
             (Head::Adt(_), _) if matches!(name.as_str(), "from_str" | "deserialize") => self.decoded(ty.clone(), call),
-            (Head::Text, _) => self.call_external(crate::program::Extern { krate: "std".into(), owner: "String".into(), name }, call),
+            (Head::Text, _) => {
+                self.call_external(crate::program::Extern { krate: "std".into(), owner: "String".into(), name }, call)
+            }
             _ => self.call_unknown(name, Origin::Own, call),
         }
     }
@@ -107,7 +116,9 @@ impl Evaluator {
 
     /// Calls a trait's method for a type that has it only through a blanket impl, or by default.
     fn call_blanket(&mut self, ty: &Ty, name: Name, declared: FunctionId, call: Call) -> Value {
-        let Owner::Trait(trait_id) = self.program.function(declared).home.owner else { return self.call_function(declared, ty, call) };
+        let Owner::Trait(trait_id) = self.program.function(declared).home.owner else {
+            return self.call_function(declared, ty, call);
+        };
         let mut impls = self.program.impls_of(trait_id);
         impls.retain(|&id| matches!(self.program.impl_scope(id).self_ty.head, Head::Dyn(_) | Head::Unknown));
         match impls.iter().find_map(|&id| self.program.impl_def(id).member(&name)) {
@@ -151,7 +162,9 @@ impl Evaluator {
             }
             let call = Call { arguments: &arguments, places: &[], ..call };
             values.push(self.marked(&mark, call.span, |this| match this.program.member(&ty, name) {
-                Some(Member::Function(id)) if this.program.function(id).syntax.body.is_some() => this.call_function(id, &ty, call),
+                Some(Member::Function(id)) if this.program.function(id).syntax.body.is_some() => {
+                    this.call_function(id, &ty, call)
+                }
                 _ => this.call_blanket(&ty, name, declared, call),
             }));
         }
@@ -165,7 +178,10 @@ impl Evaluator {
         }
         if !guesses::is_std_method(&name) {
             match self.guess_method(name, call) {
-                Some(id) if matches!(self.program.function(id).home.owner, Owner::Trait(_)) && call.arguments[0].iter().all(|alt| !alt.ty().is_known() && alt.unknown().is_some()) => {
+                Some(id)
+                    if matches!(self.program.function(id).home.owner, Owner::Trait(_))
+                        && call.arguments[0].iter().all(|alt| !alt.ty().is_known() && alt.unknown().is_some()) =>
+                {
                     let ty = self.program.owner_type(id);
                     return self.call_member(&ty, name, call);
                 }
@@ -190,14 +206,19 @@ impl Evaluator {
             let fits = match owner {
                 Head::Unknown => true,
                 _ if is_untyped => is_extension || guesses::is_distinctive(&name),
-                Head::Adt(_) => receiver.ty().arguments().first().is_some_and(|inner| inner.head == owner) && head != Head::List,
+                Head::Adt(_) => {
+                    receiver.ty().arguments().first().is_some_and(|inner| inner.head == owner) && head != Head::List
+                }
                 _ => owner.agrees_with(head) || (receiver.tag().is_some() && self.sdk_tag(owner) == receiver.tag()),
             };
             fitting.extend(fits.then_some((id, owner)));
         }
         match fitting[..] {
             [(only, _)] => Some(only),
-            _ => fitting.iter().find(|(_, owner)| *owner == if is_untyped { Head::Result } else { head }).map(|(id, _)| *id),
+            _ => fitting
+                .iter()
+                .find(|(_, owner)| *owner == if is_untyped { Head::Result } else { head })
+                .map(|(id, _)| *id),
         }
     }
 

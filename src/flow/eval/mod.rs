@@ -29,8 +29,8 @@ use crate::source::{Name, Span};
 use crate::syntax::Expr;
 use crate::value::Value;
 
-pub use effect::{CodeUse, Effect, Registration, ResultUse};
 pub use deliver::Delivering;
+pub use effect::{CodeUse, Effect, Registration, ResultUse};
 pub use request::{Scenario, tool_name};
 pub use result_use::whole_results;
 

@@ -82,7 +82,9 @@ impl Evaluator {
                 let bindings = parts.iter().flat_map(|part| self.split(part, &item, raised).bindings).collect();
                 Split { rest: value.clone(), bindings, ..everything() }
             }
-            PatternKind::Tuple(fields) => self.split_each(value, |this, alt| this.split_fields(alt, None, fields, raised)),
+            PatternKind::Tuple(fields) => {
+                self.split_each(value, |this, alt| this.split_fields(alt, None, fields, raised))
+            }
             PatternKind::Record(path, fields) => {
                 let resolved = self.program.resolve_value(&self.frame.scope, path);
                 self.split_record(resolved, fields, value, pattern.span, raised)
@@ -112,7 +114,14 @@ impl Evaluator {
         })
     }
 
-    fn split_record(&mut self, resolved: Resolved, fields: &[(Name, Pattern)], value: &Value, span: Span, raised: Span) -> Split {
+    fn split_record(
+        &mut self,
+        resolved: Resolved,
+        fields: &[(Name, Pattern)],
+        value: &Value,
+        span: Span,
+        raised: Span,
+    ) -> Split {
         let wrapper = match &resolved {
             Resolved::Extern(item) => Tag::of_prelude(&item.name),
             _ => None,
@@ -155,7 +164,9 @@ impl Evaluator {
         };
         match (alt.tag(), variant) {
             (Some(Tag::Variant(id, index)), Resolved::Variant(wanted, at)) if id == *wanted => (index == *at).into(),
-            (Some(Tag::Extern(known)), Resolved::Extern(wanted)) if known.owner == wanted.owner => (known.name == name).into(),
+            (Some(Tag::Extern(known)), Resolved::Extern(wanted)) if known.owner == wanted.owner => {
+                (known.name == name).into()
+            }
             _ => {
                 self.note_completeness_test(alt, name, span);
                 self.test_request_variant(alt, variant, span).unwrap_or(Truth::Maybe)
@@ -164,10 +175,18 @@ impl Evaluator {
     }
 
     /// Matches the fields of `alt`, which is known to be, or taken as, the right variant.
-    fn split_fields(&mut self, alt: &Alt, variant: Option<&Resolved>, fields: &[(Name, Pattern)], raised: Span) -> Split {
+    fn split_fields(
+        &mut self,
+        alt: &Alt,
+        variant: Option<&Resolved>,
+        fields: &[(Name, Pattern)],
+        raised: Span,
+    ) -> Split {
         let mut whole = Split::of(alt, Truth::Yes);
         let mut refutable = Vec::new();
-        for (name, pattern) in fields.iter().filter(|(_, pattern)| !matches!(pattern.kind, PatternKind::Wild | PatternKind::Rest)) {
+        for (name, pattern) in
+            fields.iter().filter(|(_, pattern)| !matches!(pattern.kind, PatternKind::Wild | PatternKind::Rest))
+        {
             let field = match variant {
                 Some(&Resolved::Variant(id, index)) if alt.ty().head != Head::Adt(id) || alt.record().is_none() => {
                     self.unknown_field(alt, Some((id, index)), *name, pattern.span)
@@ -213,12 +232,20 @@ pub(super) fn failure_groups(value: &Value, one_by_one: bool) -> Vec<Value> {
             None => vec![value.clone()],
         };
     };
-    let in_dispatcher = errors.iter().any(|alt| alt.history.is_dispatched() || matches!(alt.history.blame(), Blame::Request | Blame::ToolName));
+    let in_dispatcher = errors
+        .iter()
+        .any(|alt| alt.history.is_dispatched() || matches!(alt.history.blame(), Blame::Request | Blame::ToolName));
     let mut groups: IndexMap<_, Vec<Alt>> = IndexMap::new();
     for alt in errors.iter() {
         let history = &alt.history;
-        let is_apart = in_dispatcher && !history.is_dispatched() && groups.len() < MAX_GROUPS && history.role == Role::Error;
-        let key = (history.blame(), history.is_dispatched(), history.first_span().filter(|_| is_apart), one_by_one.then_some(alt.identity));
+        let is_apart =
+            in_dispatcher && !history.is_dispatched() && groups.len() < MAX_GROUPS && history.role == Role::Error;
+        let key = (
+            history.blame(),
+            history.is_dispatched(),
+            history.first_span().filter(|_| is_apart),
+            one_by_one.then_some(alt.identity),
+        );
         groups.entry(key).or_default().push(alt.clone());
     }
     groups.into_values().map(|alts| alts.into_iter().collect::<Value>().wrapped(Tag::Err)).collect()

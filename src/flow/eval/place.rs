@@ -11,21 +11,31 @@ impl Evaluator {
     pub(super) fn field(&mut self, alt: &Alt, name: Name, span: Span) -> Value {
         match &alt.shape {
             Shape::Record(record) if let Some(value) = record.field(&name) => part_of(alt, value),
-            Shape::Unknown(unknown) if unknown.is_guard() => unknown.inner.flat_map(|inner| self.field(inner, name, span)),
+            Shape::Unknown(unknown) if unknown.is_guard() => {
+                unknown.inner.flat_map(|inner| self.field(inner, name, span))
+            }
             // The field of a newtype that evaluation looks through, such as an error code.
             Shape::Int(..) | Shape::Text(_) | Shape::List(_) if name == "0" => alt.clone().into(),
             _ => self.unknown_field(alt, None, name, span),
         }
     }
 
-    pub(super) fn unknown_field(&mut self, alt: &Alt, variant: Option<(AdtId, usize)>, name: Name, span: Span) -> Value {
+    pub(super) fn unknown_field(
+        &mut self,
+        alt: &Alt,
+        variant: Option<(AdtId, usize)>,
+        name: Name,
+        span: Span,
+    ) -> Value {
         let owner = match (variant, alt.ty()) {
             (Some((id, _)), ty) if ty.head != Head::Adt(id) => Ty::of(Head::Adt(id)),
             (_, ty) => ty,
         };
         let index = variant.map_or(0, |(_, index)| index);
         let (ty, key) = match owner.head {
-            Head::Adt(id) => (self.program.field_type(&owner, index, name), self.program.adt(id).key_of(index, name).unwrap_or(name)),
+            Head::Adt(id) => {
+                (self.program.field_type(&owner, index, name), self.program.adt(id).key_of(index, name).unwrap_or(name))
+            }
             _ => (name.parse().map(|position| owner.argument(position)).unwrap_or_default(), name),
         };
         let origin = self.part_origin(alt, key, false, span);
@@ -59,7 +69,13 @@ impl Evaluator {
         match index.first().map(|index| index.tag()) {
             None => Value::Never,
             Some(Some(Tag::Range)) => base.map(|alt| match alt.shape {
-                Shape::Text(_) => alt.with_shape(Shape::Text([crate::value::Piece::Shown(alt.clone().into(), span), crate::value::Piece::Shown(Value::opaque(), span)].into())),
+                Shape::Text(_) => alt.with_shape(Shape::Text(
+                    [
+                        crate::value::Piece::Shown(alt.clone().into(), span),
+                        crate::value::Piece::Shown(Value::opaque(), span),
+                    ]
+                    .into(),
+                )),
                 _ => alt.clone(),
             }),
             Some(_) => base.flat_map(|alt| self.entry(alt, &index, span)),
@@ -74,15 +90,23 @@ impl Evaluator {
         match &place.kind {
             ExprKind::Path(path) => {
                 if let Some(slot) = path.as_identifier().and_then(|name| self.frame.slot(name)) {
-                    let old = self.frame.locals[slot].1.only().map(|alt| alt.ty()).filter(|ty| matches!(ty.head, Head::Adt(_)));
+                    let old = self.frame.locals[slot]
+                        .1
+                        .only()
+                        .map(|alt| alt.ty())
+                        .filter(|ty| matches!(ty.head, Head::Adt(_)));
                     self.frame.locals[slot].1 = self.coerce(&value, &old.unwrap_or_default(), place.span);
                 }
             }
             ExprKind::MutableBorrow(inner) => drop(self.assign(inner, value)),
             ExprKind::Field(base, name) => self.assign_part(base, *name, &value, place.span),
-            ExprKind::Index(base, key) if let ExprKind::Text(key) = key.kind => self.assign_part(base, key, &value, place.span),
+            ExprKind::Index(base, key) if let ExprKind::Text(key) = key.kind => {
+                self.assign_part(base, key, &value, place.span)
+            }
             // `object.as_object_mut().unwrap()` is still the object.
-            ExprKind::Method(call) if matches!(call.name.as_str(), "as_object_mut" | "as_mut" | "unwrap" | "expect") => {
+            ExprKind::Method(call)
+                if matches!(call.name.as_str(), "as_object_mut" | "as_mut" | "unwrap" | "expect") =>
+            {
                 self.assign(&call.receiver, value);
             }
             _ => {}
@@ -98,7 +122,8 @@ impl Evaluator {
         let old = self.eval(base);
         // Writing to a part is not reading it.
         self.effects.truncate(first_effect);
-        let is_telling = matches!(name.as_str(), "is_error" | "isError") || (name == "error" && value.interest() >= Interest::Outcome);
+        let is_telling = matches!(name.as_str(), "is_error" | "isError")
+            || (name == "error" && value.interest() >= Interest::Outcome);
         let new = old.flat_map(|alt| {
             let blank = |tag| Record { tag, fields: [].into(), span };
             let record = match (alt.record(), alt.ty().head) {
@@ -110,7 +135,11 @@ impl Evaluator {
             let changed = record.with_field(name, value.clone());
             match alt.history.role.is_failure() {
                 true => alt.with_shape(Shape::Record(changed)).into(),
-                false => self.build_record(changed.tag, changed.fields.to_vec(), if is_telling { span } else { changed.span }),
+                false => self.build_record(
+                    changed.tag,
+                    changed.fields.to_vec(),
+                    if is_telling { span } else { changed.span },
+                ),
             }
         });
         if !new.is_same(&old) {

@@ -10,13 +10,24 @@ use crate::value::{Alt, History, Origin, Record, Role, Shape, StepKind, Tag, Val
 
 impl Evaluator {
     pub(super) fn eval_fields(&mut self, fields: &[(Name, Expr)]) -> Option<Locals> {
-        fields.iter().map(|(name, expr)| Some((*name, self.eval(expr))).filter(|(_, value)| !value.is_empty())).collect()
+        fields
+            .iter()
+            .map(|(name, expr)| Some((*name, self.eval(expr))).filter(|(_, value)| !value.is_empty()))
+            .collect()
     }
 
-    pub(super) fn struct_literal(&mut self, path: &Path, fields: &[(Name, Expr)], rest: Option<&Expr>, span: Span) -> Value {
+    pub(super) fn struct_literal(
+        &mut self,
+        path: &Path,
+        fields: &[(Name, Expr)],
+        rest: Option<&Expr>,
+        span: Span,
+    ) -> Value {
         let Some(mut fields) = self.eval_fields(fields) else { return Value::Never };
         if let Some(rest) = rest.map(|rest| self.eval(rest)) {
-            for (name, value) in rest.iter().filter_map(|alt| alt.record()).take(1).flat_map(|record| record.fields.iter()) {
+            for (name, value) in
+                rest.iter().filter_map(|alt| alt.record()).take(1).flat_map(|record| record.fields.iter())
+            {
                 if fields.iter().all(|(given, _)| given != name) {
                     fields.push((*name, value.clone()));
                 }
@@ -43,7 +54,9 @@ impl Evaluator {
     pub(super) fn build_record(&mut self, tag: Tag, fields: Locals, span: Span) -> Value {
         let alt = Alt::derived(Shape::Record(Record { tag, fields: fields.into(), span }));
         let keys = wire::entries(&self.program, &alt);
-        if wire::get(&keys, "method").is_some_and(|method| method.iter().any(|alt| alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL))) {
+        if wire::get(&keys, "method")
+            .is_some_and(|method| method.iter().any(|alt| alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL)))
+        {
             self.frame.pending_call = Some(self.frame.site(span));
         }
         // A bare JSON object with a code may as well be an error's `data`.
@@ -51,7 +64,9 @@ impl Evaluator {
             self.note_code(&alt, span);
         }
         if tag == Tag::SdkError {
-            return alt.with_history(History { role: Role::Error, ..alt.history.then(StepKind::Converted, span) }).into();
+            return alt
+                .with_history(History { role: Role::Error, ..alt.history.then(StepKind::Converted, span) })
+                .into();
         }
         let errors = if wire::is_response(&keys) { wire::errors_in(&self.program, &keys) } else { Vec::new() };
         if errors.is_empty() {
@@ -69,7 +84,13 @@ impl Evaluator {
                 && !matches!(CodeRange::of(number), CodeRange::Standard | CodeRange::Application)
             {
                 let is_sdk_error = error.tag() == Some(Tag::SdkError);
-                self.effects.push(Effect::Code(CodeUse { number, written, site, message: message.clone(), is_sdk_error }));
+                self.effects.push(Effect::Code(CodeUse {
+                    number,
+                    written,
+                    site,
+                    message: message.clone(),
+                    is_sdk_error,
+                }));
             }
         }
     }

@@ -56,10 +56,17 @@ impl Evaluator {
     /// Compares an unknown value with another, if it is the request's method or the tool's name.
     pub(super) fn test_request(&mut self, unknown: &Alt, other: &Alt) -> Option<Truth> {
         match other.as_literal() {
-            Some((text, span)) if unknown.origin == Origin::ToolName && !text.is_empty() => Some(self.test_name(text, span)),
-            Some((text, _)) if is_method(&text) && unknown.origin != Origin::Argument && text.contains('/') => self.test_method(&text),
+            Some((text, span)) if unknown.origin == Origin::ToolName && !text.is_empty() => {
+                Some(self.test_name(text, span))
+            }
+            Some((text, _)) if is_method(&text) && unknown.origin != Origin::Argument && text.contains('/') => {
+                self.test_method(&text)
+            }
             Some((text, _)) if is_method(&text) && unknown.origin == Origin::Request => self.test_method(&text),
-            None if unknown.origin == Origin::ToolName && other.origin != Origin::ToolName && other.unknown().is_some() => {
+            None if unknown.origin == Origin::ToolName
+                && other.origin != Origin::ToolName
+                && other.unknown().is_some() =>
+            {
                 Some(self.look_up_name())
             }
             _ => None,
@@ -77,7 +84,8 @@ impl Evaluator {
 
     /// The `Option` that a lookup of the tool's name gives.
     pub(super) fn found_by_name(&mut self, found: Value) -> Value {
-        let missing = Value::none().map(|none| none.with_history(History { cause: Some(Origin::ToolName), ..History::default() }));
+        let missing = Value::none()
+            .map(|none| none.with_history(History { cause: Some(Origin::ToolName), ..History::default() }));
         if self.look_up_name() == Truth::No { missing } else { found.wrapped(Tag::Some).or(missing) }
     }
 
@@ -107,7 +115,8 @@ impl Evaluator {
         if names.variants.iter().any(|variant| variant.name == TOOLS_CALL) {
             return self.test_method(&names.variants[index].name);
         }
-        let is_tool = alt.origin == Origin::ToolName || (alt.origin == Origin::Request && names.tagging == Tagging::Key("name".into()));
+        let is_tool = alt.origin == Origin::ToolName
+            || (alt.origin == Origin::Request && names.tagging == Tagging::Key("name".into()));
         is_tool.then(|| self.test_name(guesses::parsed_variant_name(&adt, index), span))
     }
 
@@ -116,7 +125,8 @@ impl Evaluator {
         if whole.origin == Origin::ToolName {
             return Some(if key == "0" || key == "1" { Origin::ToolName } else { Origin::Argument });
         }
-        let starts_request = matches!(key.as_str(), "params" | "method") && matches!(whole.origin, Origin::Own | Origin::Io);
+        let starts_request =
+            matches!(key.as_str(), "params" | "method") && matches!(whole.origin, Origin::Own | Origin::Io);
         if whole.origin != Origin::Request && (!starts_request || matches!(self.scenario(), Scenario::Anything)) {
             return None;
         }
@@ -131,7 +141,10 @@ impl Evaluator {
 
     /// Leaves out the arms that the request rules out. This keeps a run for each tool from being quadratic.
     pub(super) fn possible_arms<'m>(&mut self, choice: &'m Match, scrutinee: &Value) -> Vec<&'m Arm> {
-        let is_unknown = |alt: &Alt| alt.payload(Tag::Some).map_or(alt.unknown().is_some(), |inner| inner.iter().all(|alt| alt.unknown().is_some()));
+        let is_unknown = |alt: &Alt| {
+            alt.payload(Tag::Some)
+                .map_or(alt.unknown().is_some(), |inner| inner.iter().all(|alt| alt.unknown().is_some()))
+        };
         let wanted = match scrutinee.only() {
             Some(alt) if alt.origin == Origin::ToolName => self.requested_name(),
             _ if scrutinee.iter().any(is_unknown) && choice.has_arm_for(TOOLS_CALL.into()) => {
@@ -191,7 +204,9 @@ pub fn tool_name(value: &Value) -> Option<(Name, Span)> {
             }
             Some((text.as_str().into(), place?))
         }
-        Shape::Unknown(unknown) if unknown.inner.only().is_some_and(|inner| inner.tag() == Some(Tag::ToolBuilder)) => tool_name(&unknown.inner),
+        Shape::Unknown(unknown) if unknown.inner.only().is_some_and(|inner| inner.tag() == Some(Tag::ToolBuilder)) => {
+            tool_name(&unknown.inner)
+        }
         _ => None,
     }
 }

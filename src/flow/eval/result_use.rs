@@ -19,11 +19,15 @@ impl Evaluator {
     /// What a call gives is a tool's result, if it is handed the method `tools/call` or such a request.
     pub(super) fn as_call_result(&mut self, value: Value, call: Call) -> Value {
         let is_method = |alt: &Alt| alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL);
-        let is_request = |alt: &Alt| wire::get(&wire::entries(&self.program, alt), "method").is_some_and(|method| method.iter().any(is_method));
-        let has_method = call.arguments.len() > 1 && call.places.iter().zip(call.arguments).any(|(place, value)| {
-            value.iter().any(is_method) && place.as_identifier().is_none_or(|name| self.frame.slot(name).is_none())
-        });
-        let has_request = self.frame.pending_call.is_some() && call.arguments.iter().any(|value| value.iter().any(is_request));
+        let is_request = |alt: &Alt| {
+            wire::get(&wire::entries(&self.program, alt), "method").is_some_and(|method| method.iter().any(is_method))
+        };
+        let has_method = call.arguments.len() > 1
+            && call.places.iter().zip(call.arguments).any(|(place, value)| {
+                value.iter().any(is_method) && place.as_identifier().is_none_or(|name| self.frame.slot(name).is_none())
+            });
+        let has_request =
+            self.frame.pending_call.is_some() && call.arguments.iter().any(|value| value.iter().any(is_request));
         let callee = self.frame.callees.last().map(|&id| self.program.function(id));
         if !(has_method || has_request) || value.iter().any(is_request) {
             self.frame.pending_call = self.frame.pending_call.or(has_method.then_some(call.span));
@@ -33,15 +37,26 @@ impl Evaluator {
         let mut is_answer = false;
         let answer = value.flat_map(|alt| {
             let inner = alt.payload(Tag::Ok).cloned().unwrap_or_else(|| alt.clone().into());
-            let can_be_answer = |alt: &Alt| alt.unknown().is_some() && matches!(alt.ty().head, Head::Unknown | Head::Adt(_) | Head::Extern(..) | Head::Result) && alt.origin != Origin::Own;
-            if !inner.iter().any(|alt| can_be_answer(alt) || alt.origin == Origin::Own && matches!(alt.ty().head, Head::Adt(_) | Head::Extern(..)) && alt.unknown().is_some()) {
+            let can_be_answer = |alt: &Alt| {
+                alt.unknown().is_some()
+                    && matches!(alt.ty().head, Head::Unknown | Head::Adt(_) | Head::Extern(..) | Head::Result)
+                    && alt.origin != Origin::Own
+            };
+            if !inner.iter().any(|alt| {
+                can_be_answer(alt)
+                    || alt.origin == Origin::Own
+                        && matches!(alt.ty().head, Head::Adt(_) | Head::Extern(..))
+                        && alt.unknown().is_some()
+            }) {
                 return alt.clone().into();
             }
             is_answer = true;
             let result = self.call_result(inner[0].ty(), span);
             if alt.tag() == Some(Tag::Ok) { result.wrapped(Tag::Ok) } else { result }
         });
-        if is_answer && callee.is_some_and(|callee| callee.syntax.body.as_ref().is_some_and(|body| mentions_flag(&body.code))) {
+        if is_answer
+            && callee.is_some_and(|callee| callee.syntax.body.as_ref().is_some_and(|body| mentions_flag(&body.code)))
+        {
             self.effects.push(Effect::UsedResult(span, ResultUse::ReadIsError, span));
         }
         answer
@@ -53,7 +68,9 @@ impl Evaluator {
         let usage = match key.rsplit('/').next().unwrap_or_default() {
             "is_error" | "isError" => ResultUse::ReadIsError,
             "resultType" | "result_type" | "status" => return Some(Origin::CallResult(call, ResultPart::Completeness)),
-            "result" | "task" | "payload" | "0" if !key.contains("content") => return Some(Origin::CallResult(call, part)),
+            "result" | "task" | "payload" | "0" if !key.contains("content") => {
+                return Some(Origin::CallResult(call, part));
+            }
             "structuredContent" | "structured_content" => ResultUse::ReadContent,
             _ if key.contains("content") => ResultUse::ReadContent,
             _ => return Some(Origin::Io),
@@ -77,8 +94,12 @@ impl Evaluator {
         let usage = match name.as_str() {
             "is_complete" | "is_completed" | "as_complete" | "into_complete" => ResultUse::TestedComplete,
             "is_error" | "has_error" | "is_success" => ResultUse::ReadIsError,
-            "into_typed" | "first_text" | "all_text" | "text" | "content" if part == ResultPart::Whole => ResultUse::ReadContent,
-            "status" | "result_type" => return Some(Value::unknown(Ty::default(), Origin::CallResult(call, ResultPart::Completeness))),
+            "into_typed" | "first_text" | "all_text" | "text" | "content" if part == ResultPart::Whole => {
+                ResultUse::ReadContent
+            }
+            "status" | "result_type" => {
+                return Some(Value::unknown(Ty::default(), Origin::CallResult(call, ResultPart::Completeness)));
+            }
             _ => return None,
         };
         self.effects.push(Effect::UsedResult(call, usage, span));
@@ -101,7 +122,13 @@ impl Evaluator {
 
     /// Log macros are not evaluated, but what they say counts.
     pub(super) fn note_macro_text(&mut self, call: &MacroCall) {
-        let results: Vec<Span> = self.frame.locals.iter().filter(|(_, value)| value.interest() > Interest::Plain).flat_map(|(_, value)| whole_results(value)).collect();
+        let results: Vec<Span> = self
+            .frame
+            .locals
+            .iter()
+            .filter(|(_, value)| value.interest() > Interest::Plain)
+            .flat_map(|(_, value)| whole_results(value))
+            .collect();
         if results.is_empty() {
             return;
         }
@@ -109,7 +136,9 @@ impl Evaluator {
             self.effects.push(Effect::ClaimedSuccess);
         }
         if mentions_flag(&call.arguments) {
-            self.effects.extend(results.into_iter().map(|result| Effect::UsedResult(result, ResultUse::ReadIsError, call.span)));
+            self.effects.extend(
+                results.into_iter().map(|result| Effect::UsedResult(result, ResultUse::ReadIsError, call.span)),
+            );
         }
     }
 }

@@ -22,7 +22,9 @@ impl Evaluator {
     pub(super) fn sdk_tag(&self, head: Head) -> Option<Tag> {
         let Head::Extern(krate, name) = head else { return None };
         self.sdks.iter().find_map(|sdk| {
-            sdk.is_error_type(&krate, &name).then_some(Tag::SdkError).or(sdk.is_result_type(&krate, &name).then_some(Tag::SdkResult))
+            sdk.is_error_type(&krate, &name)
+                .then_some(Tag::SdkError)
+                .or(sdk.is_result_type(&krate, &name).then_some(Tag::SdkResult))
         })
     }
 
@@ -46,14 +48,22 @@ impl Evaluator {
         if is_delegated || (name == "call" && call.arguments.iter().any(is_routed)) {
             return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call.span));
         }
-        let (krate, owner) = if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };
-        let api = self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: ".".into(), name }))?;
+        let (krate, owner) =
+            if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };
+        let api =
+            self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: ".".into(), name }))?;
         // The workspace may have a method of the same name, on a type that we lost track of.
-        let may_be_own = || !self.program.methods_named(self.program.crate_of(self.frame.scope.module), name).iter().all(|&id| {
-            let function = self.program.function(id);
-            function.syntax.parameters.len() != call.arguments.len()
-        });
-        if matches!(api, Api::CallTool) && receiver == Head::Unknown && may_be_own() && !is_sdk_request(&call.argument(1)) {
+        let may_be_own = || {
+            !self.program.methods_named(self.program.crate_of(self.frame.scope.module), name).iter().all(|&id| {
+                let function = self.program.function(id);
+                function.syntax.parameters.len() != call.arguments.len()
+            })
+        };
+        if matches!(api, Api::CallTool)
+            && receiver == Head::Unknown
+            && may_be_own()
+            && !is_sdk_request(&call.argument(1))
+        {
             return None;
         }
         self.call_api(api, call)
@@ -71,28 +81,44 @@ impl Evaluator {
                     MessageFrom::Argument(index) => self.to_text(&call.argument(index), span),
                     MessageFrom::Sdk => {
                         let shown: Vec<Value> = call.arguments.iter().map(|value| self.to_text(value, span)).collect();
-                        Shape::Text(shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect()).into()
+                        Shape::Text(
+                            shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect(),
+                        )
+                        .into()
                     }
                 };
                 let data = data.and_then(|index| call.arguments.get(index).cloned()).unwrap_or_else(Value::none);
-                self.build_record(Tag::SdkError, vec![("code".into(), code), ("message".into(), message), ("data".into(), data)], span)
+                self.build_record(
+                    Tag::SdkError,
+                    vec![("code".into(), code), ("message".into(), message), ("data".into(), data)],
+                    span,
+                )
             }
             Api::Code(number) => Shape::Int(number, span).into(),
-            Api::Result(channel) => tool_result(call.arguments.first().cloned().unwrap_or_else(Value::unit), channel, span),
+            Api::Result(channel) => {
+                tool_result(call.arguments.first().cloned().unwrap_or_else(Value::unit), channel, span)
+            }
             Api::Wrap => first,
-            Api::Serialize => self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into()))),
+            Api::Serialize => {
+                self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into())))
+            }
             Api::Set(field) => {
                 let value = self.to_text(&call.argument(1), span);
                 first.map(|alt| match alt.record() {
                     Some(record) => {
-                        let changed = Alt::derived(Shape::Record(record.with_field(field.into(), if field == "message" { value.clone() } else { call.argument(1) })));
+                        let changed = Alt::derived(Shape::Record(record.with_field(
+                            field.into(),
+                            if field == "message" { value.clone() } else { call.argument(1) },
+                        )));
                         changed.with_history(alt.history.after(&changed.history))
                     }
                     None => alt.clone(),
                 })
             }
             Api::Describe => Value::record(Tag::ToolBuilder, [("name".into(), first)], span),
-            Api::Register { name, handler, delivery } => self.register(call.arguments.get(name)?, call.arguments.get(handler)?, delivery, span)?,
+            Api::Register { name, handler, delivery } => {
+                self.register(call.arguments.get(name)?, call.arguments.get(handler)?, delivery, span)?
+            }
             Api::RegisterPair { pair, delivery } => {
                 let record = call.arguments.get(pair)?.only()?.record().filter(|record| record.tag == Tag::Tuple)?;
                 self.register(record.field("0")?, record.field("1")?, delivery, span)?
@@ -115,7 +141,12 @@ impl Evaluator {
         if !is_callable(handler) && handler.iter().any(|alt| !matches!(alt.ty().head, Head::Adt(_) | Head::Function)) {
             return None;
         }
-        self.effects.push(Effect::Registered(Registration { name: name.clone(), handler: handler.clone(), delivery, span }));
+        self.effects.push(Effect::Registered(Registration {
+            name: name.clone(),
+            handler: handler.clone(),
+            delivery,
+            span,
+        }));
         Some(Value::opaque())
     }
 
@@ -126,7 +157,8 @@ impl Evaluator {
             Scenario::RoutedTool(_, outcome) => outcome.stepped(StepKind::Dispatched, span),
             Scenario::Anything | Scenario::AnyTool => Value::unknown(Ty::of(Head::Result), Origin::Unfollowed),
             _ => {
-                let fields = [("code".into(), Shape::Int(INVALID_PARAMS, span).into()), ("message".into(), Value::opaque())];
+                let fields =
+                    [("code".into(), Shape::Int(INVALID_PARAMS, span).into()), ("message".into(), Value::opaque())];
                 let error = Value::record(Tag::SdkError, fields, span);
                 error.map(|alt| alt.with_history(History::raised(Origin::ToolName, span))).wrapped(Tag::Err)
             }

@@ -19,7 +19,10 @@ pub(super) struct Sides {
 
 impl Sides {
     fn gather(value: &Value, one: impl Fn(&Alt) -> Sides) -> Sides {
-        value.iter().map(one).fold(Sides::default(), |all, next| Sides { good: all.good.or(next.good), bad: all.bad.or(next.bad) })
+        value
+            .iter()
+            .map(one)
+            .fold(Sides::default(), |all, next| Sides { good: all.good.or(next.good), bad: all.bad.or(next.bad) })
     }
 
     pub fn errors(&self) -> Value {
@@ -30,7 +33,9 @@ impl Sides {
 /// `raised` is the place of a failure that comes from external code.
 pub(super) fn result_sides(value: &Value, raised: Span) -> Sides {
     Sides::gather(value, |alt| match &alt.shape {
-        _ if let Some(good) = alt.payload(Tag::Ok).or(alt.payload(Tag::Some)) => Sides { good: good.clone(), bad: Value::Never },
+        _ if let Some(good) = alt.payload(Tag::Ok).or(alt.payload(Tag::Some)) => {
+            Sides { good: good.clone(), bad: Value::Never }
+        }
         _ if alt.tag() == Some(Tag::Err) => Sides { good: Value::Never, bad: alt.clone().into() },
         // Results that were collected into one.
         Shape::List(list) => {
@@ -46,8 +51,12 @@ pub(super) fn result_sides(value: &Value, raised: Span) -> Sides {
             let ty = if unknown.ty.head == Head::Result { unknown.ty.argument(1) } else { Ty::default() };
             let can_fail = ty.external_name() != Some("Infallible");
             let origin = if matches!(cause, Origin::Request | Origin::ToolName) { Origin::Own } else { cause };
-            let error = can_fail.then(|| Alt::new(Shape::Unknown(Unknown::of(ty, origin)), History::raised(cause, raised)));
-            Sides { good: held(alt, unknown, Head::Result), bad: error.into_iter().collect::<Value>().wrapped(Tag::Err) }
+            let error =
+                can_fail.then(|| Alt::new(Shape::Unknown(Unknown::of(ty, origin)), History::raised(cause, raised)));
+            Sides {
+                good: held(alt, unknown, Head::Result),
+                bad: error.into_iter().collect::<Value>().wrapped(Tag::Err),
+            }
         }
         _ => Sides { good: alt.clone().into(), bad: result_sides(&Value::opaque(), raised).bad },
     })
@@ -55,7 +64,9 @@ pub(super) fn result_sides(value: &Value, raised: Span) -> Sides {
 
 pub(super) fn option_sides(value: &Value) -> Sides {
     Sides::gather(&unguarded(value), |alt| match &alt.shape {
-        _ if let Some(good) = alt.payload(Tag::Some).or(alt.payload(Tag::Ok)) => Sides { good: good.clone(), bad: Value::Never },
+        _ if let Some(good) = alt.payload(Tag::Some).or(alt.payload(Tag::Ok)) => {
+            Sides { good: good.clone(), bad: Value::Never }
+        }
         _ if alt.tag() == Some(Tag::None) => Sides { good: Value::Never, bad: alt.clone().into() },
         Shape::Unknown(unknown) => {
             let cause = match unknown.failure.unwrap_or(unknown.origin) {
@@ -84,7 +95,11 @@ fn held(alt: &Alt, unknown: &Unknown, wrapper: Head) -> Value {
 
 /// What a lock holds. A `lock()` may or may not give a `Result`, so it stays a guard until its use tells.
 pub(super) fn unguarded(value: &Value) -> Value {
-    value.flat_map(|alt| alt.unknown().filter(|unknown| unknown.is_guard()).map_or_else(|| alt.clone().into(), |guard| guard.inner.clone()))
+    value.flat_map(|alt| {
+        alt.unknown()
+            .filter(|unknown| unknown.is_guard())
+            .map_or_else(|| alt.clone().into(), |guard| guard.inner.clone())
+    })
 }
 
 /// `Ok` or `Some`, if the value tells which kind it is.
@@ -108,13 +123,17 @@ impl Evaluator {
         let kind = match name {
             "map_err" | "ok" | "err" | "inspect_err" | "is_ok_and" | "is_err_and" | "unwrap_err" => Some(Tag::Ok),
             "ok_or" | "ok_or_else" | "is_some_and" | "is_none_or" | "get_or_insert_with" => Some(Tag::Some),
-            "unwrap_or_else" | "or_else" | "map_or_else" => kind_of(receiver).or(Some(if takes_argument(&first) { Tag::Ok } else { Tag::Some })),
-            "map" | "and_then" | "unwrap" | "expect" | "unwrap_or" | "unwrap_or_default" | "map_or" | "or" | "context"
-            | "with_context" | "wrap_err" | "wrap_err_with" | "is_ok" | "is_err" | "is_some" | "is_none" => kind_of(receiver),
+            "unwrap_or_else" | "or_else" | "map_or_else" => {
+                kind_of(receiver).or(Some(if takes_argument(&first) { Tag::Ok } else { Tag::Some }))
+            }
+            "map" | "and_then" | "unwrap" | "expect" | "unwrap_or" | "unwrap_or_default" | "map_or" | "or"
+            | "context" | "with_context" | "wrap_err" | "wrap_err_with" | "is_ok" | "is_err" | "is_some"
+            | "is_none" => kind_of(receiver),
             "filter" | "transpose" | "flatten" | "inspect" => Some(kind_of(receiver)?),
             _ => return None,
         };
-        if kind.is_none() && receiver.iter().all(|alt| matches!(alt.ty().head, Head::List | Head::Map)) && name == "map" {
+        if kind.is_none() && receiver.iter().all(|alt| matches!(alt.ty().head, Head::List | Head::Map)) && name == "map"
+        {
             return None;
         }
         let raised = call.places.first().map_or(span, |place| place.focus());
@@ -131,7 +150,12 @@ impl Evaluator {
                 let failure = receiver.first().and_then(|alt| alt.unknown()?.failure);
                 match (name, mapped.only().and_then(|alt| alt.unknown())) {
                     ("and_then", Some(_)) => mapped,
-                    _ => Shape::Unknown(Unknown { failure, inner: mapped.or_opaque(), ..Unknown::of(Ty::default(), receiver.origin()) }).into(),
+                    _ => Shape::Unknown(Unknown {
+                        failure,
+                        inner: mapped.or_opaque(),
+                        ..Unknown::of(Ty::default(), receiver.origin())
+                    })
+                    .into(),
                 }
             }
             "map" => self.apply(&first, good, span).wrapped(wrapper).or(sides.bad),
@@ -153,7 +177,9 @@ impl Evaluator {
             "unwrap_or" | "unwrap_or_default" | "or" | "map_or" => {
                 let default = match name {
                     _ if sides.bad.is_empty() => Value::Never,
-                    "unwrap_or_default" => Value::unknown(sides.good.first().map(|alt| alt.ty()).unwrap_or_default(), Origin::Own),
+                    "unwrap_or_default" => {
+                        Value::unknown(sides.good.first().map(|alt| alt.ty()).unwrap_or_default(), Origin::Own)
+                    }
                     _ => as_default(&first),
                 };
                 match name {
@@ -165,8 +191,10 @@ impl Evaluator {
                 }
             }
             "ok" => {
-                let none = History::representative(sides.errors().iter()).map(|failure| History { cause: failure.cause, ..History::default() });
-                sides.good.wrapped(Tag::Some).or(Value::none().flat_map(|alt| none.iter().map(|history| alt.with_history(history.clone())).collect()))
+                let none = History::representative(sides.errors().iter())
+                    .map(|failure| History { cause: failure.cause, ..History::default() });
+                sides.good.wrapped(Tag::Some).or(Value::none()
+                    .flat_map(|alt| none.iter().map(|history| alt.with_history(history.clone())).collect()))
             }
             "err" => sides.errors().wrapped(Tag::Some).or(Value::none()),
             "unwrap_err" => sides.errors().or_opaque(),
@@ -208,7 +236,8 @@ impl Evaluator {
 fn in_context(bad: &Value, message: &Value, span: Span) -> Value {
     let report = |source: Option<Value>, history: History| {
         let fields = [Some(("message".into(), message.clone())), source.map(|source| ("source".into(), source))];
-        Value::record(Tag::Report, fields.into_iter().flatten(), span).map(|alt| alt.with_history(History { role: Role::Error, ..history.clone() }))
+        Value::record(Tag::Report, fields.into_iter().flatten(), span)
+            .map(|alt| alt.with_history(History { role: Role::Error, ..history.clone() }))
     };
     Value::union(failure_groups(bad, false).iter().map(|group| {
         let source = group.first().and_then(|alt| alt.payload(Tag::Err)).cloned();

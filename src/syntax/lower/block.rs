@@ -53,14 +53,19 @@ impl Lower<'_> {
                 _ => Type::Unknown,
             },
             value: initializer.map(|initializer| self.expr(&initializer.expr)),
-            otherwise: initializer.and_then(|initializer| initializer.diverge.as_ref()).map(|(_, expr)| self.expr(expr)),
+            otherwise: initializer
+                .and_then(|initializer| initializer.diverge.as_ref())
+                .map(|(_, expr)| self.expr(expr)),
         }
     }
 }
 
 fn either(then: Expr, otherwise: Option<Expr>) -> Expr {
     let span = then.span;
-    Expr { kind: ExprKind::If(Box::new(If { condition: Expr { kind: ExprKind::Opaque, span }, then, otherwise })), span }
+    Expr {
+        kind: ExprKind::If(Box::new(If { condition: Expr { kind: ExprKind::Opaque, span }, then, otherwise })),
+        span,
+    }
 }
 
 /// Only the kinds of statement that are written under a `#[cfg]` in practice.

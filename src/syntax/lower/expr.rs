@@ -22,7 +22,9 @@ impl Lower<'_> {
             syn::Expr::Await(wait) => self.suffixed(&wait.base, wait.await_token.span, ExprKind::Await),
             syn::Expr::Try(attempt) => self.suffixed(&attempt.expr, attempt.question_token.span, ExprKind::Try),
             syn::Expr::Cast(cast) => self.suffixed(&cast.expr, cast.as_token.span, ExprKind::Cast),
-            syn::Expr::Path(path) => (self.path_span(&path.path), ExprKind::Path(self.path(path.qself.as_ref(), &path.path))),
+            syn::Expr::Path(path) => {
+                (self.path_span(&path.path), ExprKind::Path(self.path(path.qself.as_ref(), &path.path)))
+            }
             syn::Expr::Call(call) => self.suffixed(&call.func, call.paren_token.span.close(), |callee| {
                 ExprKind::Call(callee, self.exprs(&call.args))
             }),
@@ -41,16 +43,26 @@ impl Lower<'_> {
                 self.join(self.path_span(&record.path), self.span(record.brace_token.span.close())),
                 ExprKind::Struct {
                     path: self.path(record.qself.as_ref(), &record.path),
-                    fields: record.fields.iter().map(|field| (member_name(&field.member), self.expr(&field.expr))).collect(),
+                    fields: record
+                        .fields
+                        .iter()
+                        .map(|field| (member_name(&field.member), self.expr(&field.expr)))
+                        .collect(),
                     rest: record.rest.as_deref().map(|rest| self.boxed(rest)),
                 },
             ),
-            syn::Expr::Tuple(tuple) => (self.span(tuple.paren_token.span.join()), ExprKind::Tuple(self.exprs(&tuple.elems))),
-            syn::Expr::Array(list) => (self.span(list.bracket_token.span.join()), ExprKind::List(self.exprs(&list.elems))),
-            syn::Expr::Binary(binary) => self.infix(&binary.left, &binary.right, |left, right| match operator(&binary.op) {
-                Some(operator) => ExprKind::Binary(operator, left, right),
-                None => ExprKind::Update(left, right),
-            }),
+            syn::Expr::Tuple(tuple) => {
+                (self.span(tuple.paren_token.span.join()), ExprKind::Tuple(self.exprs(&tuple.elems)))
+            }
+            syn::Expr::Array(list) => {
+                (self.span(list.bracket_token.span.join()), ExprKind::List(self.exprs(&list.elems)))
+            }
+            syn::Expr::Binary(binary) => {
+                self.infix(&binary.left, &binary.right, |left, right| match operator(&binary.op) {
+                    Some(operator) => ExprKind::Binary(operator, left, right),
+                    None => ExprKind::Update(left, right),
+                })
+            }
             syn::Expr::Assign(assign) => self.infix(&assign.left, &assign.right, ExprKind::Assign),
             _ => return self.control_flow(expr),
         };
@@ -58,7 +70,8 @@ impl Lower<'_> {
     }
 
     fn control_flow(&self, expr: &syn::Expr) -> Expr {
-        let up_to = |keyword, block: &syn::Block| self.join(self.span(keyword), self.span(block.brace_token.span.close()));
+        let up_to =
+            |keyword, block: &syn::Block| self.join(self.span(keyword), self.span(block.brace_token.span.close()));
         let (span, kind) = match expr {
             syn::Expr::Unsafe(inner) => return self.block(&inner.block),
             syn::Expr::Const(inner) => return self.block(&inner.block),
@@ -69,9 +82,10 @@ impl Lower<'_> {
                 }
                 return lowered;
             }
-            syn::Expr::Async(task) => {
-                (up_to(task.async_token.span, &task.block), ExprKind::Async(Box::new(returning(self.block(&task.block)))))
-            }
+            syn::Expr::Async(task) => (
+                up_to(task.async_token.span, &task.block),
+                ExprKind::Async(Box::new(returning(self.block(&task.block)))),
+            ),
             syn::Expr::Let(test) => self.prefixed(test.let_token.span, &test.expr, |value| {
                 ExprKind::Let(Box::new(self.pattern(&test.pat)), value)
             }),
@@ -123,7 +137,9 @@ impl Lower<'_> {
                 self.span(exit.break_token.span),
                 ExprKind::Break(lifetime(&exit.label), exit.expr.as_deref().map(|value| self.boxed(value))),
             ),
-            syn::Expr::Continue(next) => (self.span(next.continue_token.span), ExprKind::Continue(lifetime(&next.label))),
+            syn::Expr::Continue(next) => {
+                (self.span(next.continue_token.span), ExprKind::Continue(lifetime(&next.label)))
+            }
             syn::Expr::Repeat(list) => (self.span(list.bracket_token.span.join()), ExprKind::Opaque),
             _ => return self.opaque(),
         };
@@ -200,17 +216,32 @@ impl Lower<'_> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn prefixed(&self, first: proc_macro2::Span, operand: &syn::Expr, build: impl FnOnce(Box<Expr>) -> ExprKind) -> (Span, ExprKind) {
+    fn prefixed(
+        &self,
+        first: proc_macro2::Span,
+        operand: &syn::Expr,
+        build: impl FnOnce(Box<Expr>) -> ExprKind,
+    ) -> (Span, ExprKind) {
         let operand = self.boxed(operand);
         (self.join(self.span(first), operand.span), build(operand))
     }
 
-    fn suffixed(&self, operand: &syn::Expr, last: proc_macro2::Span, build: impl FnOnce(Box<Expr>) -> ExprKind) -> (Span, ExprKind) {
+    fn suffixed(
+        &self,
+        operand: &syn::Expr,
+        last: proc_macro2::Span,
+        build: impl FnOnce(Box<Expr>) -> ExprKind,
+    ) -> (Span, ExprKind) {
         let operand = self.boxed(operand);
         (self.join(operand.span, self.span(last)), build(operand))
     }
 
-    fn infix(&self, left: &syn::Expr, right: &syn::Expr, build: impl FnOnce(Box<Expr>, Box<Expr>) -> ExprKind) -> (Span, ExprKind) {
+    fn infix(
+        &self,
+        left: &syn::Expr,
+        right: &syn::Expr,
+        build: impl FnOnce(Box<Expr>, Box<Expr>) -> ExprKind,
+    ) -> (Span, ExprKind) {
         let (left, right) = (self.boxed(left), self.boxed(right));
         (self.join(left.span, right.span), build(left, right))
     }

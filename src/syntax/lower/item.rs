@@ -93,7 +93,9 @@ impl Lower<'_> {
 
     fn trait_member(&self, member: &syn::TraitItem) -> Option<Item> {
         match member {
-            syn::TraitItem::Fn(item) => Some(self.function(self.attributes(&item.attrs), &item.sig, item.default.as_ref())),
+            syn::TraitItem::Fn(item) => {
+                Some(self.function(self.attributes(&item.attrs), &item.sig, item.default.as_ref()))
+            }
             syn::TraitItem::Const(item) => {
                 let (_, value) = item.default.as_ref()?;
                 Some(self.constant(&item.ident, &syn::Visibility::Inherited, &item.ty, value, &item.semi_token))
@@ -193,7 +195,9 @@ fn flatten_imports(tree: &syn::UseTree, prefix: &[Name], visibility: &syn::Visib
         }
         syn::UseTree::Rename(leaf) => into.push(import(extended(&leaf.ident), Some(name(&leaf.rename)), visibility)),
         syn::UseTree::Glob(_) => into.push(import(prefix.to_vec(), None, visibility)),
-        syn::UseTree::Group(group) => group.items.iter().for_each(|tree| flatten_imports(tree, prefix, visibility, into)),
+        syn::UseTree::Group(group) => {
+            group.items.iter().for_each(|tree| flatten_imports(tree, prefix, visibility, into))
+        }
     }
 }
 

@@ -19,9 +19,10 @@ impl Lower<'_> {
             }
             syn::Pat::Lit(literal) => value(self.literal(&literal.lit)),
             syn::Pat::Range(range) => value(self.range(range)),
-            syn::Pat::Path(unit) => {
-                (self.path_span(&unit.path), PatternKind::Record(self.path(unit.qself.as_ref(), &unit.path), Vec::new()))
-            }
+            syn::Pat::Path(unit) => (
+                self.path_span(&unit.path),
+                PatternKind::Record(self.path(unit.qself.as_ref(), &unit.path), Vec::new()),
+            ),
             syn::Pat::TupleStruct(record) => (
                 up_to(&record.path, record.paren_token.span.close()),
                 PatternKind::Record(self.path(record.qself.as_ref(), &record.path), self.positional(&record.elems)),

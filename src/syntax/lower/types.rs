@@ -72,7 +72,11 @@ impl Lower<'_> {
                     bounds.extend(self.bounds(&predicate.bounds));
                 }
             }
-            Generic { name: name(&parameter.ident), bounds, default: parameter.default.as_ref().map(|(_, ty)| self.ty(ty)) }
+            Generic {
+                name: name(&parameter.ident),
+                bounds,
+                default: parameter.default.as_ref().map(|(_, ty)| self.ty(ty)),
+            }
         };
         generics.type_params().map(lower).collect()
     }

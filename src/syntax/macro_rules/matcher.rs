@@ -46,7 +46,8 @@ impl<'a> Matcher<'a> {
                 Part::Variable { name, suffix, .. } => {
                     let kind = suffix.as_ref()?.0;
                     let end = self.fragment_end(&kind, at)?;
-                    bindings.insert(*name, Binding::Fragment { tokens: at..end, is_expression: kind.starts_with("expr") });
+                    bindings
+                        .insert(*name, Binding::Fragment { tokens: at..end, is_expression: kind.starts_with("expr") });
                     at = end;
                 }
                 Part::Repetition { parts, separator, at_most_once } => {
@@ -58,7 +59,9 @@ impl<'a> Matcher<'a> {
                             _ => at,
                         };
                         let mut round = Bindings::default();
-                        let Some(end) = self.match_parts(parts, start, &mut round).filter(|&end| end > at) else { break };
+                        let Some(end) = self.match_parts(parts, start, &mut round).filter(|&end| end > at) else {
+                            break;
+                        };
                         rounds.push(round);
                         at = end;
                     }
@@ -75,7 +78,13 @@ impl<'a> Matcher<'a> {
     fn fragment_end(&self, kind: &str, start: usize) -> Option<usize> {
         if kind == "vis" {
             let restricted = self.text(start + 1) == "(";
-            return Some(if self.text(start) != "pub" { start } else if restricted { self.ends[start + 1] } else { start + 1 });
+            return Some(if self.text(start) != "pub" {
+                start
+            } else if restricted {
+                self.ends[start + 1]
+            } else {
+                start + 1
+            });
         }
         let first = self.tokens.get(start).filter(|token| token.kind != TokenKind::Close)?;
         let end = match kind {
@@ -83,7 +92,9 @@ impl<'a> Matcher<'a> {
             "ident" => start + usize::from(first.kind == TokenKind::Word && first.text != "_"),
             "lifetime" => start + usize::from(first.kind == TokenKind::Lifetime),
             "literal" if first.text == "-" => (start + 2).min(self.tokens.len()),
-            "literal" => start + usize::from(first.kind == TokenKind::Literal || matches!(first.text, "true" | "false")),
+            "literal" => {
+                start + usize::from(first.kind == TokenKind::Literal || matches!(first.text, "true" | "false"))
+            }
             "block" if first.text == "{" => self.ends[start],
             "expr" | "expr_2021" | "stmt" if !matches!(first.text, "@" | "=" | ":" | "." | "%" | "?") => {
                 self.expression_end(start)

@@ -9,8 +9,16 @@ pub(super) enum Part {
     /// A token, by its place in the definition.
     Token(Name, Range<usize>),
     /// `$name` and, if `:word` follows, that word: the fragment kind in a pattern, plain tokens in a body.
-    Variable { name: Name, place: Range<usize>, suffix: Option<(Name, Range<usize>)> },
-    Repetition { parts: Vec<Part>, separator: Option<(Name, Range<usize>)>, at_most_once: bool },
+    Variable {
+        name: Name,
+        place: Range<usize>,
+        suffix: Option<(Name, Range<usize>)>,
+    },
+    Repetition {
+        parts: Vec<Part>,
+        separator: Option<(Name, Range<usize>)>,
+        at_most_once: bool,
+    },
 }
 
 pub(super) fn read_parts(tokens: &[Token], ends: &[usize], range: Range<usize>) -> Vec<Part> {

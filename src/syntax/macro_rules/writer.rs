@@ -41,7 +41,9 @@ impl Writer<'_> {
                 Part::Token(text, place) => self.own_token(text, place),
                 Part::Variable { name, place, suffix } => {
                     match bindings.get(name) {
-                        Some(Binding::Fragment { tokens, is_expression }) => self.fragment(tokens.clone(), *is_expression),
+                        Some(Binding::Fragment { tokens, is_expression }) => {
+                            self.fragment(tokens.clone(), *is_expression)
+                        }
                         Some(Binding::Repeated(_)) => return None,
                         None if *name == "crate" => self.own_token(self.own_crate, place),
                         // A variable of a macro that this one defines.

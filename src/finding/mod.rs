@@ -1,0 +1,62 @@
+//! What a lint declares, and what it reports.
+
+mod lint;
+
+use crate::flow::{ToolId, UnitId};
+use crate::source::Span;
+
+pub use lint::{Context, Documentation, Level, Lint, Options};
+
+#[derive(Clone)]
+pub struct Finding {
+    pub lint: &'static Lint,
+    pub unit: UnitId,
+    /// In lower case, with no full stop.
+    pub message: String,
+    /// Short, and where the fix goes.
+    pub primary: Label,
+    /// The way from the cause to the reply, in order.
+    pub way: Vec<Label>,
+    /// Other places with the same fault.
+    pub others: Vec<Label>,
+    pub notes: Vec<String>,
+    pub help: Option<Help>,
+    /// The tools that it affects.
+    pub tools: Vec<ToolId>,
+    /// Findings of one lint with the same subject, such as a tool, are shown as one: the first in the source, with
+    /// the rest as its `others`. Until then each can be suppressed alone.
+    pub subject: Option<Span>,
+    /// Findings of one lint with the same cause may be folded into a note for people.
+    pub cause: Option<Span>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Help {
+    pub advice: String,
+    /// What to write, which compiles with the SDK version in use.
+    pub code: Option<String>,
+}
+
+impl Finding {
+    pub fn new(lint: &'static Lint, unit: UnitId, message: String, primary: Label) -> Self {
+        let (way, others, notes, tools) = Default::default();
+        Finding { lint, unit, message, primary, way, others, notes, help: None, tools, subject: None, cause: None }
+    }
+
+    /// Every place that it touches, the primary one first.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        std::iter::once(&self.primary).chain(&self.way).chain(&self.others)
+    }
+}
+
+impl Label {
+    pub fn new(span: Span, text: impl Into<String>) -> Self {
+        Label { span, text: text.into() }
+    }
+}

@@ -1,0 +1,179 @@
+//! What the analysis finds out. Lints see this, and never the syntax tree.
+
+use crate::protocol::{Channel, Revision};
+use crate::sdk::{InUse, Remedy};
+use crate::source::{FileId, Name, Problem, Sources, Span};
+use crate::value::{Blame, Origin, Step};
+use crate::workspace::{PackageId, Target};
+
+#[derive(Default)]
+pub struct Analysis {
+    pub sources: Sources,
+    /// Files that could not be read or parsed.
+    pub problems: Vec<Problem>,
+    pub units: Vec<Unit>,
+    pub tools: Vec<Tool>,
+    pub replies: Vec<Reply>,
+    pub codes: Vec<CodeSite>,
+    pub calls: Vec<ClientCall>,
+    /// The calls and macros at which a limit cut the analysis short.
+    pub cuts: Vec<Span>,
+}
+
+/// A crate, or a loose file, that holds MCP code.
+pub struct Unit {
+    /// `None` for a loose file outside any package.
+    pub package: Option<PackageId>,
+    pub target: Target,
+    pub files: Vec<FileId>,
+    /// `None` if it speaks the protocol by hand. A sample has [`InUse::CUSTOMARY`].
+    pub sdk: Option<InUse>,
+    /// The newest that its SDK speaks or its source names.
+    pub revision: Revision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct UnitId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ToolId(pub usize);
+
+pub struct Tool {
+    /// `None` stands for all the tools whose names are only known at run time.
+    pub name: Option<Name>,
+    pub unit: UnitId,
+    /// Where it is declared: its function's name, or the name that a dispatcher tests.
+    pub span: Span,
+    pub sdk: Option<InUse>,
+    /// Whether we know the channel of each of its replies.
+    pub is_followed: bool,
+}
+
+/// One way in which a `tools/call` request is answered. A success is listed only if it may report a failure.
+pub struct Reply {
+    pub unit: UnitId,
+    /// `None` if the request names no tool that exists.
+    pub tool: Option<ToolId>,
+    pub channel: Channel,
+    /// The codes that a JSON-RPC error may have, as far as we know them.
+    pub codes: Vec<Code>,
+    pub blame: Blame,
+    /// Where the failure comes from, if it is not the code's own decision.
+    pub cause: Option<Origin>,
+    /// What the message or the content may read.
+    pub wordings: Vec<Wording>,
+    /// Whether `data` or structured content says more than the text.
+    pub has_details: bool,
+    pub exposures: Vec<Exposure>,
+    /// From the cause to the reply.
+    pub way: Vec<Step>,
+    pub escape: Escape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Code {
+    pub number: i64,
+    pub written: Span,
+}
+
+/// The place that decides a reply's channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Escape {
+    /// The `?`, `return` or tail by which it leaves the tool's function.
+    Tool(Span),
+    /// Hand-written code that treats the failures of all tools alike.
+    Conversion(Span),
+}
+
+/// One text that a client may see.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Wording {
+    pub parts: Vec<Part>,
+    /// It only stands in for an upstream message that is absent.
+    pub is_fallback: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// With the span of the whole string literal.
+    Literal(Name, Span),
+    /// Something that is only known at run time.
+    Value(Origin),
+}
+
+/// Something in client-visible text that may not belong there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Exposure {
+    pub kind: Exposed,
+    /// The placeholder or call that puts it into the text.
+    pub span: Span,
+    /// Where it comes from.
+    pub source: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Exposed {
+    /// The `Debug` form of an error or of a list of errors.
+    DebugOfError,
+}
+
+/// A number in JSON-RPC's own range, other than the standard ones, that the program may send as an error's code.
+pub struct CodeSite {
+    pub unit: UnitId,
+    pub code: Code,
+    /// Where errors are made with it. Empty for a constant or a table that nothing is seen to use.
+    pub uses: Vec<Span>,
+    /// What tells its meaning: the names of its constant, variant or function, and the messages that go with it.
+    pub descriptions: Vec<String>,
+}
+
+/// A client's call of a tool, and what it does with the result.
+pub struct ClientCall {
+    pub unit: UnitId,
+    pub span: Span,
+    /// The checks that the call is complete.
+    pub completeness_checks: Vec<Span>,
+    /// Where the content is used.
+    pub content_uses: Vec<Span>,
+    /// It returns true, or logs or counts a success.
+    pub claims_success: bool,
+    pub reads_is_error: bool,
+}
+
+impl Analysis {
+    pub fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[id.0]
+    }
+
+    pub fn tool(&self, id: ToolId) -> &Tool {
+        &self.tools[id.0]
+    }
+
+    /// How the code behind `reply` can report a failure to the model.
+    pub fn remedy(&self, reply: &Reply) -> Remedy {
+        let sdk = reply.tool.map_or(&self.unit(reply.unit).sdk, |tool| &self.tool(tool).sdk);
+        sdk.as_ref().map_or(Remedy::HAND_WRITTEN, InUse::remedy)
+    }
+}
+
+impl Escape {
+    pub fn span(self) -> Span {
+        let (Escape::Tool(span) | Escape::Conversion(span)) = self;
+        span
+    }
+}
+
+impl Wording {
+    /// The text, if all of it is known.
+    pub fn constant(&self) -> Option<String> {
+        self.parts
+            .iter()
+            .map(|part| if let Part::Literal(text, _) = part { Some(text.as_str()) } else { None })
+            .collect()
+    }
+
+    /// The text, with `…` for each value.
+    pub fn outline(&self) -> String {
+        self.parts.iter().map(|part| if let Part::Literal(text, _) = part { text.as_str() } else { "…" }).collect()
+    }
+}

@@ -1,0 +1,79 @@
+use super::describe;
+use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
+use crate::flow::ClientCall;
+use crate::protocol::SpecSection;
+use crate::source::Span;
+
+pub static LINT: Lint = Lint {
+    name: "complete_as_success",
+    default: Level::Warn,
+    summary: "a client takes a completed tool call for a successful one",
+    spec: SpecSection::ResultType,
+    documentation: Documentation {
+        what_it_does: r#"
+Finds code that checks that a tool call is complete (`resultType == "complete"`, `is_complete()`,
+`CallToolResponse::Complete(..)`, a task's `completed` status) and then uses the content, returns `true`, or logs or
+counts a success, without ever looking at `isError`.
+
+Code that looks at `isError` before, after or in a helper is not reported, nor is code that only passes the whole result
+on.
+"#,
+        why_it_is_bad: "
+`complete` says that the request has finished and needs no more input. It says nothing of the outcome: a tool that
+failed also answers with a complete result, in which `isError` is true. The client then takes the text of the error for
+the tool's data.
+",
+        example: r#"
+use rmcp::model::{CallToolRequestParams, CallToolResponse};
+use rmcp::{Peer, RoleClient};
+
+async fn order_placed(shop: &Peer<RoleClient>, order: CallToolRequestParams) -> bool {
+    match shop.call_tool_once(order).await {
+        Ok(CallToolResponse::Complete(_)) => true,
+        _ => false,
+    }
+}
+"#,
+        use_instead: r#"
+use rmcp::model::{CallToolRequestParams, CallToolResponse};
+use rmcp::{Peer, RoleClient};
+
+async fn order_placed(shop: &Peer<RoleClient>, order: CallToolRequestParams) -> bool {
+    match shop.call_tool_once(order).await {
+        Ok(CallToolResponse::Complete(result)) => result.is_error != Some(true),
+        _ => false,
+    }
+}
+"#,
+        known_problems: "
+Any look at `isError` satisfies the lint, whatever the code then does with it.
+",
+    },
+    check,
+};
+
+const SHOWN_USES: usize = 2;
+
+fn check(context: &Context) -> Vec<Finding> {
+    let trusting = context.analysis.calls.iter().filter(|call| assumes_success(call));
+    let checks = trusting.flat_map(|call| call.completeness_checks.iter().map(move |&check| (check, call)));
+    describe::grouped(checks).into_iter().map(|(check, calls)| report(check, calls[0])).collect()
+}
+
+fn assumes_success(call: &ClientCall) -> bool {
+    !call.reads_is_error && (call.claims_success || !call.content_uses.is_empty())
+}
+
+fn report(check: Span, call: &ClientCall) -> Finding {
+    let origin = Label::new(call.span, "the tool's result comes from here");
+    let uses = call.content_uses.iter().take(SHOWN_USES).map(|&span| Label::new(span, "its content is used here"));
+    let way = std::iter::once(origin).chain(uses).filter(|label| label.span != check && label.span != Span::default());
+    let message = "a completed tool call is taken for a successful one".to_owned();
+    let advice = "look at `isError` too: the tool succeeded only if it is false or absent";
+    Finding {
+        way: way.collect(),
+        notes: vec!["a tool that fails also sends a complete result, with `isError: true`".to_owned()],
+        help: Some(Help { advice: advice.to_owned(), code: None }),
+        ..Finding::new(&LINT, call.unit, message, Label::new(check, "this holds for a failed call too"))
+    }
+}

@@ -1,0 +1,119 @@
+use super::describe;
+use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
+use crate::flow::{Analysis, Escape, Part, Reply};
+use crate::protocol::{Channel, DefinedCode, SpecSection};
+use crate::source::Span;
+use crate::value::{Blame, StepKind};
+
+pub static LINT: Lint = Lint {
+    name: "failure_as_protocol_error",
+    default: Level::Warn,
+    summary: "a tool's failure is sent as a JSON-RPC error, which the model may never see",
+    spec: SpecSection::ToolErrors,
+    documentation: Documentation {
+        what_it_does: "
+Finds tools in which a bad argument value or a failure of the tool's work can leave as a JSON-RPC error: by `?`, by
+`return Err(..)`, as the function's value, or through a dispatcher that turns each `Err` into an `error` reply.
+
+Protocol errors are right, and are not reported, for an unknown or disabled tool, a request without `params` or `name`,
+cancellation, an error that the specification defines, and a fault of the server itself (a poisoned lock, a task that
+cannot be joined, a closed internal channel, output that cannot be serialized).
+",
+        why_it_is_bad: "
+MCP has two channels for errors. A JSON-RPC `error` goes to the client program, which often shows it to the user or
+drops it. A result with `isError: true` goes to the model, which can correct its arguments, try again or take another
+way. A failure on the first channel ends a task that the model could have finished.
+
+This holds for invalid arguments too, although many guides say otherwise. Up to revision 2025-06-18 the specification
+listed \"invalid arguments\" among the protocol errors. Revision 2025-11-25 moved input validation to `isError`, so
+that the model can correct itself. Clients of every revision understand `isError`, so the lint applies to all of them.
+",
+        example: r#"
+use rmcp::{ErrorData, model::CallToolResult, model::ContentBlock, tool};
+
+#[tool(description = "Reads the shop's opening hours")]
+fn opening_hours() -> Result<CallToolResult, ErrorData> {
+    let hours = std::fs::read_to_string("hours.txt")
+        .map_err(|error| ErrorData::internal_error(format!("cannot read the opening hours: {error}"), None))?;
+    Ok(CallToolResult::success(vec![ContentBlock::text(hours)]))
+}
+"#,
+        use_instead: r#"
+use rmcp::{ErrorData, model::CallToolResult, model::ContentBlock, tool};
+
+#[tool(description = "Reads the shop's opening hours")]
+fn opening_hours() -> Result<CallToolResult, ErrorData> {
+    Ok(match std::fs::read_to_string("hours.txt") {
+        Ok(hours) => CallToolResult::success(vec![ContentBlock::text(hours)]),
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("cannot read the opening hours: {error}"))]),
+    })
+}
+"#,
+        known_problems: "
+A failure that comes from a function outside the workspace counts as the tool's work, unless the function is known to
+be a lock, a task, a channel or a serializer. Moving a failure to `isError` changes what clients receive: one that
+matches on the error's code has to read the result instead.
+",
+    },
+    check,
+};
+
+fn check(context: &Context) -> Vec<Finding> {
+    let analysis = context.analysis;
+    let faults = analysis.replies.iter().filter(|reply| is_fault(reply));
+    let groups = describe::grouped(faults.map(|reply| {
+        let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
+        ((own_tool, reply.escape), reply)
+    }));
+    groups.values().map(|replies| report(analysis, replies)).collect()
+}
+
+fn is_fault(reply: &Reply) -> bool {
+    let is_spec_defined =
+        !reply.codes.is_empty() && reply.codes.iter().all(|code| DefinedCode::find(code.number).is_some());
+    reply.tool.is_some() && reply.channel == Channel::ProtocolError && reply.blame == Blame::Work && !is_spec_defined
+}
+
+/// One finding for replies that share their escape. The first stands for the rest.
+fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
+    let reply = replies[0];
+    let tools = describe::tools_of(replies.iter().copied());
+    let named = describe::name_tools(analysis, &tools);
+    let (message, label, subject) = match reply.escape {
+        Escape::Tool(_) => (
+            format!("{named} reports a failure as a JSON-RPC error"),
+            "this leaves the tool as a protocol error",
+            reply.tool.map(|tool| analysis.tool(tool).span),
+        ),
+        Escape::Conversion(_) => {
+            (format!("failures of {named} are sent as JSON-RPC errors"), "each failure becomes a protocol error", None)
+        }
+    };
+    let remedy = analysis.remedy(reply);
+    Finding {
+        way: describe::way(reply, &[reply.escape.span()]),
+        notes: vec![what_is_seen(reply)],
+        help: Some(Help { advice: remedy.advice.to_owned(), code: Some(remedy.code.to_owned()) }),
+        tools,
+        subject,
+        cause: shared_conversion(reply),
+        ..Finding::new(&LINT, reply.unit, message, Label::new(reply.escape.span(), label))
+    }
+}
+
+/// The helper or `From` impl that makes the error, which other tools may use too.
+fn shared_conversion(reply: &Reply) -> Option<Span> {
+    let converted = reply.way.iter().find(|step| step.kind == StepKind::Converted)?.span;
+    (converted != Span::default() && !reply.escape.span().contains(converted)).then_some(converted)
+}
+
+fn what_is_seen(reply: &Reply) -> String {
+    let error = match reply.codes.split_first() {
+        Some((first, rest)) if rest.iter().all(|code| code.number == first.number) => format!("error {}", first.number),
+        _ => "an error".to_owned(),
+    };
+    let worded =
+        reply.wordings.iter().find(|wording| wording.parts.iter().any(|part| matches!(part, Part::Literal(..))));
+    let text = worded.map(|wording| format!(" {}", describe::quote(&wording.outline()))).unwrap_or_default();
+    format!("the client gets {error}{text}; the model may never see it")
+}

@@ -1,7 +1,12 @@
+//! The implementation of `cargo mcp-lint`. The command line is the public interface; this library is not.
+
+mod driver;
 mod finding;
 mod flow;
 #[path = "../lints/mod.rs"]
 mod lints;
+mod output;
+mod policy;
 mod program;
 mod protocol;
 mod sdk;
@@ -9,3 +14,5 @@ mod source;
 mod syntax;
 mod value;
 mod workspace;
+
+pub use driver::run;

@@ -1,0 +1,96 @@
+//! Findings and problems in the one shape that every format writes.
+
+use rustc_hash::FxHashSet;
+
+use super::Report;
+use crate::finding::{Finding, Help, Label};
+use crate::policy::{LINT_PREFIX, LevelFlag, Reason, Request, Ruling, Selector, Severity};
+use crate::source::Problem;
+
+pub(super) struct Diagnostic<'a> {
+    pub severity: Severity,
+    pub message: &'a str,
+    /// `None` for a problem with the input.
+    pub finding: Option<&'a Finding>,
+    pub primary: Option<Label>,
+    /// The way from the cause, and then other places with the fault. No span is labelled twice.
+    pub secondary: Vec<&'a Label>,
+    pub notes: &'a [String],
+    pub help: Option<&'a Help>,
+    /// About the lint itself, and so given only with its first finding.
+    pub lint_notes: Vec<String>,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn problems(&self) -> impl Iterator<Item = Diagnostic<'a>> + use<'a> {
+        let severity = self.verdict.problem_severity;
+        self.verdict.problems.iter().filter_map(move |problem| Some(Diagnostic::of_problem(problem, severity?)))
+    }
+
+    pub(super) fn findings(&self) -> impl Iterator<Item = Diagnostic<'a>> + use<'a> {
+        let mut introduced = FxHashSet::default();
+        self.verdict.findings.iter().map(move |(finding, ruling)| {
+            let is_first = introduced.insert(finding.lint.name);
+            let lint_notes = if is_first { lint_notes(finding, *ruling) } else { Vec::new() };
+            Diagnostic { lint_notes, ..Diagnostic::of_finding(finding, ruling.severity) }
+        })
+    }
+
+    pub(super) fn diagnostics(&self) -> impl Iterator<Item = Diagnostic<'a>> + use<'a> {
+        self.problems().chain(self.findings())
+    }
+}
+
+impl<'a> Diagnostic<'a> {
+    fn of_problem(problem: &'a Problem, severity: Severity) -> Self {
+        Diagnostic {
+            severity,
+            message: &problem.message,
+            finding: None,
+            primary: problem.span.map(|span| Label::new(span, "")),
+            secondary: Vec::new(),
+            notes: &[],
+            help: None,
+            lint_notes: Vec::new(),
+        }
+    }
+
+    fn of_finding(finding: &'a Finding, severity: Severity) -> Self {
+        let mut labelled = FxHashSet::default();
+        Diagnostic {
+            severity,
+            message: &finding.message,
+            finding: Some(finding),
+            primary: Some(finding.primary.clone()),
+            secondary: finding.labels().filter(|label| labelled.insert(label.span)).skip(1).collect(),
+            notes: &finding.notes,
+            help: finding.help.as_ref(),
+            lint_notes: Vec::new(),
+        }
+    }
+
+    pub fn lint_name(&self) -> Option<&'static str> {
+        self.finding.map(|finding| finding.lint.name)
+    }
+}
+
+fn lint_notes(finding: &Finding, ruling: Ruling) -> Vec<String> {
+    let lint = finding.lint;
+    let request = match ruling.severity {
+        Severity::Warning => Request::Warn,
+        Severity::Error => Request::Deny,
+    };
+    let own_flag = format!("-{} {LINT_PREFIX}{}", request.letter(), lint.name);
+    let level = match ruling.reason {
+        Reason::Default => format!("`{own_flag}` on by default"),
+        Reason::Flag(flag @ LevelFlag { selector: Selector::Lint(_), .. }) => {
+            format!("requested on the command line with `{flag}`")
+        }
+        Reason::Flag(flag) => format!("`{own_flag}` implied by `{flag}`"),
+    };
+    vec![
+        format!("the specification: {}", lint.spec.url()),
+        level,
+        format!("for more, run `cargo mcp-lint --explain {}`", lint.name),
+    ]
+}

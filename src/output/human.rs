@@ -1,0 +1,91 @@
+//! Diagnostics with source snippets, in the manner of rustc.
+
+use std::io::{self, Write};
+
+use codespan_reporting::diagnostic as codespan;
+use codespan_reporting::term::termcolor::Buffer;
+use codespan_reporting::term::{self, Chars, Config};
+use rustc_hash::FxHashSet;
+
+use super::diagnostic::Diagnostic;
+use super::excerpt::Excerpts;
+use super::fold::{self, Showing};
+use super::{Detail, Palette, Report, prose};
+use crate::finding::{Help, Label};
+use crate::policy::Severity;
+use crate::source::{FileId, printable, printable_line};
+
+const MAX_SECONDARY_LABELS: usize = 6;
+
+pub fn write(out: &mut dyn Write, report: &Report, palette: Palette) -> io::Result<()> {
+    for problem in report.problems() {
+        out.write_all(render(report, &problem, palette)?.as_bytes())?;
+    }
+    for (finding, showing) in report.findings().zip(fold::plan(report)) {
+        if !matches!(showing, Showing::Folded) {
+            out.write_all(render(report, &finding, palette)?.as_bytes())?;
+        }
+        if let Showing::ShownBefore(note) = showing {
+            let note = codespan::Diagnostic::note().with_message(printable_line(&note));
+            out.write_all(emit(&note, &Excerpts::new(report, std::iter::empty()), palette)?.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn render(report: &Report, diagnostic: &Diagnostic, palette: Palette) -> io::Result<String> {
+    let mut labels = one_line_labels(report, diagnostic);
+    let limit = if report.detail == Detail::Full { usize::MAX } else { 1 + MAX_SECONDARY_LABELS };
+    let left_out = labels.len().saturating_sub(limit);
+    labels.truncate(limit);
+
+    let excerpts = Excerpts::new(report, labels.iter().map(|label| label.span));
+    let styles =
+        std::iter::once(codespan::LabelStyle::Primary).chain(std::iter::repeat(codespan::LabelStyle::Secondary));
+    let labels = labels.iter().zip(styles).map(|(label, style)| {
+        codespan::Label::new(style, label.span.file, excerpts.range(report, label.span))
+            .with_message(printable_line(&label.text))
+    });
+    let rendered = codespan::Diagnostic {
+        severity: match diagnostic.severity {
+            Severity::Warning => codespan::Severity::Warning,
+            Severity::Error => codespan::Severity::Error,
+        },
+        code: diagnostic.lint_name().map(str::to_owned),
+        message: printable_line(diagnostic.message),
+        labels: labels.collect(),
+        notes: footer(diagnostic, left_out),
+    };
+    emit(&rendered, &excerpts, palette)
+}
+
+/// The primary label comes first.
+fn one_line_labels(report: &Report, diagnostic: &Diagnostic) -> Vec<Label> {
+    let mut labelled = FxHashSet::default();
+    let all = diagnostic.primary.iter().chain(diagnostic.secondary.iter().copied());
+    all.map(|label| Label::new(report.sources().shorten(label.span), &label.text))
+        .filter(|label| labelled.insert(label.span))
+        .collect()
+}
+
+fn footer(diagnostic: &Diagnostic, labels_left_out: usize) -> Vec<String> {
+    let note = |text: &String| format!("note: {}", printable_line(text));
+    let left_out = (labels_left_out > 0).then(|| format!("`-v` shows {}", prose::count(labels_left_out, "more place")));
+    let notes = left_out.iter().chain(diagnostic.notes).map(note);
+    notes.chain(diagnostic.help.map(help)).chain(diagnostic.lint_notes.iter().map(note)).collect()
+}
+
+fn help(help: &Help) -> String {
+    let code = help.code.iter().flat_map(|code| code.lines()).map(|line| format!("\n          {}", printable(line)));
+    format!("help: {}{}", printable_line(&help.advice), code.collect::<String>())
+}
+
+fn emit(diagnostic: &codespan::Diagnostic<FileId>, excerpts: &Excerpts, palette: Palette) -> io::Result<String> {
+    let mut buffer = match palette {
+        Palette::Plain => Buffer::no_color(),
+        Palette::Ansi => Buffer::ansi(),
+    };
+    let config = Config { chars: Chars::ascii(), ..Config::default() };
+    term::emit_to_write_style(&mut buffer, &config, excerpts, diagnostic).map_err(io::Error::other)?;
+    Ok(String::from_utf8_lossy(buffer.as_slice()).lines().flat_map(|line| [line.trim_end(), "\n"]).collect())
+}

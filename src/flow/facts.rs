@@ -49,11 +49,12 @@ pub struct Tool {
     pub is_followed: bool,
 }
 
-/// One way in which a `tools/call` request is answered. A success is listed only if it may report a failure.
+/// One way in which a request is answered. A success is listed only if it may report a failure.
 pub struct Reply {
     pub unit: UnitId,
-    /// `None` if the request names no tool that exists.
+    /// `None` if no tool has been chosen.
     pub tool: Option<ToolId>,
+    pub occasion: Occasion,
     pub channel: Channel,
     /// The codes that a JSON-RPC error may have, as far as we know them.
     pub codes: Vec<Code>,
@@ -68,6 +69,14 @@ pub struct Reply {
     /// From the cause to the reply.
     pub way: Vec<Step>,
     pub escape: Escape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    ToolCall,
+    /// A call of a tool that does not exist.
+    UnknownTool,
+    OtherRequest,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

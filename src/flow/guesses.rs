@@ -171,3 +171,34 @@ pub fn is_range_bound(name: &str) -> bool {
         )
     })
 }
+
+/// Whether a handler's parameter is the server's own, and no part of the request.
+pub fn is_context(name: &str, type_name: &str) -> bool {
+    let is_named_so =
+        matches!(name.trim_start_matches('_'), "ctx" | "context" | "state" | "extra" | "runtime" | "peer");
+    is_named_so || has_any(type_name, &["Context", "Peer", "State", "Extension", "CancellationToken", "Meta"])
+}
+
+/// The part of a request that a dispatcher's parameter of this name holds.
+pub fn request_parameter(name: &str) -> Option<Origin> {
+    match name.trim_start_matches('_') {
+        "name" | "tool_name" | "tool" => Some(Origin::ToolName),
+        "arguments" | "args" => Some(Origin::Argument),
+        "request" | "req" | "params" | "method" => Some(Origin::Request),
+        _ => None,
+    }
+}
+
+/// Whether a file, by its package and path or by its text, is part of what speaks MCP.
+pub fn is_about_mcp(place: &str, text: &str) -> bool {
+    place.contains("mcp") || has_any(text, &[TOOLS_CALL, "Mcp", "MCP"])
+}
+
+/// Whether a function of this name asks only if something has ended, however it went.
+pub fn asks_completeness(name: &str) -> bool {
+    has_any(name, &["complete", "done", "finished", "terminal", "final", "pending", "needs", "poll"])
+}
+
+pub fn is_tool_result_type(name: &str) -> bool {
+    name.contains("Tool") && (name.ends_with("Result") || name.ends_with("Response"))
+}

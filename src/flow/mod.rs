@@ -1,17 +1,46 @@
 //! Evaluates handlers and client calls, and says what goes on the wire.
 
+mod clients;
+mod codes;
+mod dispatch;
+mod entries;
 mod eval;
 mod facts;
 mod guesses;
+mod hand_written;
+mod outcome;
+mod parameters;
+mod registered;
+mod replies;
+mod survey;
+mod text;
+mod units;
 mod wire;
 
 use std::rc::Rc;
 
+use crate::program::Program;
+use crate::sdk;
 use crate::workspace::Workspace;
 
 pub use facts::*;
+use survey::Survey;
 
 /// Needs a deep stack, on this thread and on rayon's.
-pub fn analyze(_workspace: Rc<Workspace>) -> Analysis {
-    Analysis::default()
+pub fn analyze(workspace: Rc<Workspace>) -> Analysis {
+    let sdk_sources = workspace.ids().filter(|&id| sdk::is_sdk_source(workspace.package(id))).collect();
+    let mut survey = Survey::new(Program::new(workspace, sdk_sources));
+    survey.find_units();
+    let mut entries = entries::Entries::default();
+    for unit in survey.unit_ids() {
+        survey.find_hand_written(unit, &mut entries);
+        survey.find_declared(unit, &mut entries);
+        survey.find_registered(unit, &mut entries);
+    }
+    survey.serve(entries);
+    for unit in survey.unit_ids() {
+        survey.find_client_calls(unit);
+        survey.find_unreached_codes(unit);
+    }
+    survey.finish()
 }

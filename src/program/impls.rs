@@ -76,6 +76,12 @@ impl Program {
         }
     }
 
+    /// Whether `written` may mean `name` in this crate, as it stands or through a rename.
+    pub fn may_stand_for(&self, module: super::ModuleId, written: Name, name: &str) -> bool {
+        let renames = &self.krate(self.crate_of(module)).renames;
+        written == name || renames.get(&written).is_some_and(|originals| originals.iter().any(|it| *it == name))
+    }
+
     pub fn type_name(&self, head: Head) -> Option<Name> {
         Some(match head {
             Head::Adt(id) => self.adt(id).syntax.name,

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{CrateId, Def, ModuleId, Program};
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::syntax::{Code, Expr, MacroCall, MacroRules, expand_builtin, parse_block};
 
 /// What `$crate` is written as, before the number of the crate.
@@ -20,6 +20,8 @@ pub(super) struct Macro {
 #[derive(Default)]
 pub(super) struct Budget {
     spent: usize,
+    /// The call that overdrew it.
+    ended_at: Option<Span>,
 }
 
 impl Budget {
@@ -28,7 +30,10 @@ impl Budget {
     pub fn spend(&mut self, code: &Code) -> bool {
         const COST_OF_A_CALL: usize = 64;
         self.spent += code.text().len() + COST_OF_A_CALL;
-        self.spent <= Self::BYTES
+        if self.spent > Self::BYTES {
+            self.ended_at.get_or_insert(code.span());
+        }
+        self.ended_at.is_none()
     }
 }
 
@@ -45,8 +50,9 @@ impl Program {
         call.expansion.get_or_init(expand).as_ref()
     }
 
-    pub fn ran_out_of_macro_budget(&self) -> bool {
-        self.macro_budget.spent > Budget::BYTES
+    /// The call from which on macros were no longer expanded.
+    pub fn macro_cut(&self) -> Option<Span> {
+        self.macro_budget.ended_at
     }
 
     pub(super) fn define_macro(&mut self, module: ModuleId, name: Name, definition: &Code) {
@@ -55,7 +61,7 @@ impl Program {
     }
 
     pub(super) fn expand_own_macro(&mut self, module: ModuleId, path: &[Name], arguments: &Code) -> Option<Code> {
-        let found = self.find_macro(module, path, arguments).filter(|_| !self.ran_out_of_macro_budget())?;
+        let found = self.find_macro(module, path, arguments).filter(|_| self.macro_cut().is_none())?;
         let rules = found.rules.get_or_init(|| MacroRules::read(&found.definition));
         let code = rules.expand(arguments, &format!("{CRATE_MARKER}{}", found.krate.0));
         self.macro_budget.spend(code.as_ref().unwrap_or(arguments));

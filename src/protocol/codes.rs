@@ -64,6 +64,11 @@ pub enum CodeRange {
 }
 
 impl CodeRange {
+    /// Whether it lies in JSON-RPC's own range and is no standard code.
+    pub fn is_unusual(self) -> bool {
+        !matches!(self, CodeRange::Standard | CodeRange::Application)
+    }
+
     pub fn of(number: i64) -> Self {
         match number {
             PARSE_ERROR | INTERNAL_ERROR..=INVALID_REQUEST => CodeRange::Standard,

@@ -1,7 +1,7 @@
 //! The vocabulary in which an SDK is described.
 
 use super::Remedy;
-use crate::protocol::{Channel, Revision};
+use crate::protocol::{Channel, CodeRange, Revision};
 use crate::source::Name;
 
 /// Major, minor and patch.
@@ -185,5 +185,34 @@ impl Row {
         self.names.contains(&name)
             && (self.owners.contains(&owner) || (self.owners.is_empty() && owner == "."))
             && (self.releases.0..self.releases.1).contains(&release)
+    }
+}
+
+impl Sdk {
+    /// Words of which a function that registers a tool has one.
+    pub fn registering_words(&self) -> Vec<&'static str> {
+        let mut words = self.words(|api| matches!(api, Api::Register { .. } | Api::RegisterPair { .. }));
+        // Too common to search for, and only of use beside one of the others.
+        words.retain(|word| *word != "name");
+        words
+    }
+
+    /// Words of which a function that calls a tool has one.
+    pub fn calling_words(&self) -> Vec<&'static str> {
+        self.words(|api| matches!(api, Api::CallTool))
+    }
+
+    /// The constructors and constants that stand for a code which is not a standard one.
+    pub fn unusual_code_words(&self) -> Vec<&'static str> {
+        let is_unusual = |row: &&Row| match row.api {
+            Api::Code(code) | Api::Error { code: CodeFrom::Fixed(code), .. } => CodeRange::of(code).is_unusual(),
+            _ => false,
+        };
+        self.api.iter().filter(is_unusual).flat_map(|row| row.names).copied().collect()
+    }
+
+    fn words(&self, is_wanted: fn(Api) -> bool) -> Vec<&'static str> {
+        let rows = self.api.iter().filter(|row| is_wanted(row.api));
+        rows.flat_map(|row| if row.owners.is_empty() { row.names } else { row.owners }).copied().collect()
     }
 }

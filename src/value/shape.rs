@@ -2,7 +2,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Interest, Origin, Role, Value};
+use super::{Alt, Interest, Origin, Role, Value};
 use crate::program::{AdtId, Extern, Head, Resolved, Scope, Ty};
 use crate::source::{Name, Span};
 use crate::syntax;
@@ -95,6 +95,23 @@ impl Unknown {
     /// Whether this is what `lock()` gives: a guard around `inner`, perhaps in a `Result`.
     pub fn is_guard(&self) -> bool {
         self.failure == Some(Origin::Machinery) && self.inner.first().is_some_and(|inner| inner.ty() == self.ty)
+    }
+}
+
+impl Piece {
+    /// The error, or one of the list of errors, whose `Debug` form this is.
+    pub fn debugged_error(&self) -> Option<(&Alt, Span)> {
+        fn error_in(value: &Value) -> Option<&Alt> {
+            value.iter().find_map(|alt| match &alt.shape {
+                Shape::List(list) => list.items.iter().find_map(error_in),
+                _ => alt.payload(Tag::Some).or(alt.payload(Tag::Err)).map_or_else(
+                    || (alt.history.role == Role::Error && alt.ty().head != Head::Text).then_some(alt),
+                    error_in,
+                ),
+            })
+        }
+        let Piece::Debug(value, span) = self else { return None };
+        Some((error_in(value)?, *span))
     }
 }
 
@@ -213,9 +230,8 @@ impl Shape {
     }
 
     pub(super) fn own_interest(&self) -> Interest {
-        let debugs_error = |piece: &Piece| matches!(piece, Piece::Debug(value, _) if value.iter().any(|alt| alt.history.role == Role::Error));
         match self {
-            Shape::Text(pieces) if pieces.iter().any(debugs_error) => Interest::Exposure,
+            Shape::Text(pieces) if pieces.iter().any(|piece| piece.debugged_error().is_some()) => Interest::Exposure,
             Shape::Function(_) | Shape::Closure(_) => Interest::Steering,
             Shape::Unknown(unknown) => match unknown.origin {
                 Origin::Request | Origin::ToolName | Origin::CallResult(..) => Interest::Steering,

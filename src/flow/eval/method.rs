@@ -131,7 +131,7 @@ impl Evaluator {
         let implementors = self.program.implementors(trait_id);
         let is_tool_trait = guesses::is_tool_trait(&self.program.trait_def(trait_id).syntax.name);
         let takes_request = call.arguments.iter().skip(1).any(|value| value.iter().any(carries_request));
-        let picks_tool = is_tool_trait && takes_request && !matches!(self.scenario(), Scenario::Anything);
+        let picks_tool = is_tool_trait && takes_request && self.scenario().is_tool_call();
         let output = self.program.signature(declared, &Ty::default(), &[]).output.clone();
         if guesses::NAMING_MEMBERS.contains(&name.as_str()) {
             return Value::unknown(output, Origin::Own);

@@ -32,7 +32,7 @@ use crate::value::Value;
 pub use deliver::Delivering;
 pub use effect::{CodeUse, Effect, Registration, ResultUse};
 pub use request::{Scenario, tool_name};
-pub use result_use::whole_results;
+pub use result_use::{mentions_flag, whole_results};
 
 /// How many expressions one entry point may evaluate, beyond what is remembered from earlier ones.
 const FUEL: usize = 2_000_000;
@@ -130,6 +130,10 @@ impl Evaluator {
         self.frame = Frame::new(self.program.root_scope(krate), Vec::new(), Ty::default());
         let value = entry(self);
         Run { value, effects: effect::distinct(self.effects.drain(..)) }
+    }
+
+    pub fn eval_in(&mut self, scope: Scope, expr: &Expr) -> Value {
+        self.in_frame(Frame::new(scope, Vec::new(), Ty::default()), |this| this.eval(expr)).0
     }
 
     fn in_frame<T>(&mut self, frame: Frame, run: impl FnOnce(&mut Self) -> T) -> (T, Frame) {

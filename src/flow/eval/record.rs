@@ -81,7 +81,7 @@ impl Evaluator {
         let (Some(code), Some(message)) = (wire::get(&keys, "code"), wire::get(&keys, "message")) else { return };
         for alt in code.flat_map(|alt| self.as_number(alt)).iter() {
             if let Shape::Int(number, written) = alt.shape
-                && !matches!(CodeRange::of(number), CodeRange::Standard | CodeRange::Application)
+                && CodeRange::of(number).is_unusual()
             {
                 let is_sdk_error = error.tag() == Some(Tag::SdkError);
                 self.effects.push(Effect::Code(CodeUse {

@@ -21,6 +21,14 @@ pub enum Scenario {
     /// A call of a tool whose name is only known at run time.
     UnnamedTool,
     UnknownTool,
+    /// Any request but `tools/call`.
+    OtherRequest,
+}
+
+impl Scenario {
+    pub(super) fn is_tool_call(&self) -> bool {
+        !matches!(self, Scenario::Anything | Scenario::OtherRequest)
+    }
 }
 
 impl Evaluator {
@@ -32,7 +40,7 @@ impl Evaluator {
     /// Whether the requested tool is the one named `name`, which is written at `span`.
     pub(super) fn test_name(&mut self, name: Name, span: Span) -> Truth {
         match self.scenario() {
-            Scenario::Anything => Truth::Maybe,
+            Scenario::Anything | Scenario::OtherRequest => Truth::Maybe,
             Scenario::AnyTool => {
                 self.effects.push(Effect::TestedName(name, span));
                 Truth::Maybe
@@ -44,8 +52,10 @@ impl Evaluator {
     }
 
     fn test_method(&mut self, method: &str) -> Option<Truth> {
-        if matches!(self.scenario(), Scenario::Anything) {
-            return None;
+        match self.scenario() {
+            Scenario::Anything => return None,
+            Scenario::OtherRequest => return (method == TOOLS_CALL).then_some(Truth::No),
+            _ => {}
         }
         if method == TOOLS_CALL {
             self.effects.push(Effect::TestedMethod);
@@ -148,7 +158,7 @@ impl Evaluator {
         let wanted = match scrutinee.only() {
             Some(alt) if alt.origin == Origin::ToolName => self.requested_name(),
             _ if scrutinee.iter().any(is_unknown) && choice.has_arm_for(TOOLS_CALL.into()) => {
-                (!matches!(self.scenario(), Scenario::Anything)).then(|| TOOLS_CALL.into())
+                self.scenario().is_tool_call().then(|| TOOLS_CALL.into())
             }
             _ => None,
         };

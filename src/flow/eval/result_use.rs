@@ -143,7 +143,7 @@ impl Evaluator {
     }
 }
 
-fn mentions_flag(code: &crate::syntax::Code) -> bool {
+pub fn mentions_flag(code: &crate::syntax::Code) -> bool {
     code.mentions("isError") || code.mentions("is_error")
 }
 

@@ -1,0 +1,226 @@
+//! Runs each tool, through the dispatcher that serves it if there is one.
+//!
+//! A dispatcher is run once for each name that it tests, and once with a name that no tool has. What the runs share
+//! happens before a tool is chosen.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entries::{Declared, Entries, Handler};
+use super::eval::{Effect, Scenario};
+use super::outcome::{Outcome, Outcomes};
+use super::parameters::Given;
+use super::replies::Audience;
+use super::survey::Survey;
+use super::{Occasion, Tool};
+use crate::program::{FunctionId, Head};
+use crate::source::{Name, Span};
+use crate::value::{Blame, StepKind};
+
+struct Dispatcher {
+    handler: Handler,
+    names: IndexMap<Name, Span>,
+    looks_up_names: bool,
+    /// The servers whose routers it hands the request to. Unknown stands for its own.
+    routes: Vec<Head>,
+    for_unknown_tool: Outcomes,
+}
+
+/// One run of a dispatcher.
+struct Served {
+    outcomes: Outcomes,
+    effects: Vec<Effect>,
+}
+
+impl Survey {
+    pub fn serve(&mut self, entries: Entries) {
+        let dispatchers: Vec<Dispatcher> = entries.dispatchers.into_iter().map(|handler| self.study(handler)).collect();
+        let servers: FxHashSet<Head> =
+            entries.others.iter().chain(dispatchers.iter().map(|it| &it.handler)).map(|it| it.owner).collect();
+        let mut routed: Vec<FxHashSet<Name>> = vec![FxHashSet::default(); dispatchers.len()];
+        for tool in &entries.tools {
+            let is_by_hand = |it: &Dispatcher| {
+                it.routes.is_empty()
+                    && it.handler.owner == tool.handler.owner
+                    && tool.name.is_some_and(|name| it.names.contains_key(&name))
+            };
+            if dispatchers.iter().any(is_by_hand) {
+                continue;
+            }
+            let router = self.router_of(tool, &dispatchers, &servers);
+            router.into_iter().for_each(|index| routed[index].extend(tool.name));
+            self.serve_declared(tool, router.map(|index| &dispatchers[index]));
+        }
+        for (dispatcher, routed) in dispatchers.iter().zip(&routed) {
+            self.serve_by_name(dispatcher, routed);
+        }
+        for handler in
+            entries.others.iter().chain(dispatchers.iter().map(|it| &it.handler).filter(|it| it.sdk.is_none()))
+        {
+            let audience = Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &[] };
+            let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
+            outcomes
+                .iter()
+                .filter(|it| it.channel == crate::protocol::Channel::ProtocolError)
+                .for_each(|outcome| self.add_reply(outcome, &audience));
+        }
+    }
+
+    fn ask(&mut self, handler: &Handler, scenario: Scenario) -> Served {
+        let run = self.run(handler.unit, scenario, |evaluator| handler.call(evaluator, Given::Request));
+        let outcomes = match handler.sdk {
+            Some(_) => Outcomes::of_delivered(&self.evaluator.program, &run.value),
+            None => Outcomes::of_hand_written(&self.evaluator.program, &run),
+        };
+        Served { outcomes, effects: run.effects }
+    }
+
+    fn study(&mut self, handler: Handler) -> Dispatcher {
+        let (mut names, mut looks_up_names, mut routes) = (IndexMap::new(), false, Vec::new());
+        for effect in self.ask(&handler, Scenario::AnyTool).effects {
+            match effect {
+                Effect::TestedName(name, span) => drop(names.insert(name, span)),
+                Effect::LookedUpName => looks_up_names = true,
+                Effect::Routed(server) => routes.push(server),
+                _ => {}
+            }
+        }
+        let for_unknown_tool = self.ask(&handler, Scenario::UnknownTool).outcomes;
+        Dispatcher { handler, names, looks_up_names, routes, for_unknown_tool }
+    }
+
+    /// The hand-written `call_tool` through which the outcomes of a declared tool go.
+    fn router_of(&self, tool: &Declared, dispatchers: &[Dispatcher], servers: &FxHashSet<Head>) -> Option<usize> {
+        let owner = tool.handler.owner;
+        let package = |handler: &Handler| self.facts.unit(handler.unit).package;
+        let has_router = |it: &Dispatcher| it.routes.contains(&Head::Unknown);
+        let is_near = |it: &Dispatcher| {
+            it.handler.unit == tool.handler.unit
+                || (package(&it.handler).is_some() && package(&it.handler) == package(&tool.handler))
+        };
+        let find = |test: &dyn Fn(&Dispatcher) -> bool| dispatchers.iter().position(test);
+        find(&|it| owner != Head::Unknown && it.routes.contains(&owner))
+            .or_else(|| find(&|it| has_router(it) && it.handler.owner == owner))
+            .or_else(|| find(&|it| has_router(it) && !servers.contains(&owner) && is_near(it)))
+    }
+
+    fn serve_declared(&mut self, tool: &Declared, router: Option<&Dispatcher>) {
+        let handler = &tool.handler;
+        let value =
+            self.run(handler.unit, Scenario::Anything, |evaluator| handler.call(evaluator, Given::Arguments)).value;
+        let mut outcomes = Outcomes::of_delivered(&self.evaluator.program, &value);
+        if let Some(router) = router.filter(|_| !value.is_empty()) {
+            let served = self.ask(&router.handler, Scenario::RoutedTool(tool.name.unwrap_or_default(), value));
+            outcomes.all = router.own_outcomes(served.outcomes.all);
+            outcomes.has_gaps |= served.outcomes.has_gaps;
+        }
+        self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, &[handler.extent]);
+    }
+
+    fn serve_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) {
+        let handler = &dispatcher.handler;
+        let mut runs = Vec::new();
+        for (&name, &span) in dispatcher.names.iter().filter(|(name, _)| !routed.contains(name)) {
+            runs.push((Some(name), span, self.ask(handler, Scenario::Tool(name))));
+        }
+        let is_proxy = handler.sdk.is_some()
+            && dispatcher.names.is_empty()
+            && dispatcher.routes.is_empty()
+            && !dispatcher.looks_up_names;
+        if dispatcher.looks_up_names || is_proxy {
+            runs.push((None, handler.name_span, self.ask(handler, Scenario::UnnamedTool)));
+        }
+        let mut reached_by = FxHashMap::default();
+        let mut callers: FxHashMap<FunctionId, FxHashSet<Span>> = FxHashMap::default();
+        for (_, _, served) in &runs {
+            let keys: FxHashSet<_> = served.outcomes.all.iter().map(Outcome::key).collect();
+            keys.into_iter().for_each(|key| *reached_by.entry(key).or_insert(0) += 1);
+            for (arm, callees) in served.choices() {
+                callees.iter().for_each(|&callee| drop(callers.entry(callee).or_default().insert(arm)));
+            }
+        }
+        let is_refusal = |outcome: &Outcome| {
+            outcome.history.blame() == Blame::ToolName
+                || reached_by.get(&outcome.key()).copied().unwrap_or(0) < runs.len()
+        };
+        let refusals: FxHashSet<_> =
+            dispatcher.for_unknown_tool.all.iter().filter(|it| is_refusal(it)).map(Outcome::key).collect();
+        for outcome in dispatcher.for_unknown_tool.all.iter().filter(|_| !is_proxy) {
+            let occasion = if refusals.contains(&outcome.key()) { Occasion::UnknownTool } else { Occasion::ToolCall };
+            self.add_reply(outcome, &Audience { unit: handler.unit, tool: None, occasion, homes: &[handler.extent] });
+        }
+        let has_names = runs.len() > 1 || !routed.is_empty();
+        for (name, span, mut served) in runs {
+            let is_refused = !refusals.is_empty()
+                && served
+                    .outcomes
+                    .all
+                    .iter()
+                    .map(Outcome::key)
+                    .filter(|key| refusals.contains(key))
+                    .collect::<FxHashSet<_>>()
+                    .len()
+                    == refusals.len();
+            if !is_proxy {
+                served.outcomes.all = dispatcher.own_outcomes(std::mem::take(&mut served.outcomes.all));
+            }
+            let is_tool = match name {
+                Some(_) => {
+                    served.choices().next().is_some()
+                        && (!is_refused || served.outcomes.all.iter().any(|it| it.history.is_dispatched()))
+                }
+                None => !has_names || served.outcomes.all.iter().any(|it| it.history.role.is_failure()),
+            };
+            if is_tool {
+                let homes = self.homes(&served, &callers, handler.extent);
+                self.add_served_tool(handler, name, span, &served.outcomes, &homes);
+            }
+        }
+    }
+
+    /// The functions that only this tool's arm calls, then the arm, then the dispatcher.
+    fn homes(&self, served: &Served, callers: &FxHashMap<FunctionId, FxHashSet<Span>>, dispatcher: Span) -> Vec<Span> {
+        let steps = served.outcomes.all.iter().flat_map(|outcome| outcome.history.steps());
+        let arms: FxHashSet<Span> =
+            steps.filter(|step| step.kind == StepKind::Dispatched).map(|step| step.span).collect();
+        let choices = || served.choices().filter(|(arm, _)| arms.contains(arm));
+        let own = choices().flat_map(|(_, callees)| callees).filter(|callee| callers[callee].len() == 1);
+        let functions = own.map(|&id| self.evaluator.program.function(id).syntax.span);
+        functions.chain(choices().map(|(arm, _)| arm)).chain(arms.is_empty().then_some(dispatcher)).collect()
+    }
+
+    fn add_served_tool(
+        &mut self,
+        handler: &Handler,
+        name: Option<Name>,
+        span: Span,
+        outcomes: &Outcomes,
+        homes: &[Span],
+    ) {
+        let is_followed = !outcomes.has_gaps
+            && outcomes.all.iter().all(|outcome| {
+                outcome.history.blame() != Blame::Unknown || outcome.channel != crate::protocol::Channel::ProtocolError
+            });
+        let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
+        let audience = Audience { unit: handler.unit, tool: Some(tool), occasion: Occasion::ToolCall, homes };
+        outcomes.all.iter().for_each(|outcome| self.add_reply(outcome, &audience));
+    }
+}
+
+impl Dispatcher {
+    /// Leaves out what a request gets whichever tool it names.
+    fn own_outcomes(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+        let shared: FxHashSet<_> = self.for_unknown_tool.all.iter().map(Outcome::key).collect();
+        outcomes.retain(|outcome| outcome.history.is_dispatched() || !shared.contains(&outcome.key()));
+        outcomes
+    }
+}
+
+impl Served {
+    /// The arms that the tool's name chose, with the functions that each called.
+    fn choices(&self) -> impl Iterator<Item = (Span, &[FunctionId])> {
+        self.effects.iter().filter_map(|effect| {
+            if let Effect::Chose(arm, callees) = effect { Some((*arm, &callees[..])) } else { None }
+        })
+    }
+}

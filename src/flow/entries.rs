@@ -1,0 +1,209 @@
+//! Finds the functions that an SDK runs for a request.
+
+use std::rc::Rc;
+
+use super::eval::{Delivering, Evaluator, Scenario};
+use super::parameters::Given;
+use super::survey::{Survey, function_value};
+use super::{UnitId, guesses};
+use crate::program::{FunctionId, Head, ImplId, Member, Resolved, Ty};
+use crate::sdk::{Delivery, Entry, InUse};
+use crate::source::{Name, Span};
+use crate::syntax::Attribute;
+use crate::value::{Shape, Value};
+
+#[derive(Default)]
+pub(super) struct Entries {
+    pub tools: Vec<Declared>,
+    /// Each serves all the tools of a server.
+    pub dispatchers: Vec<Handler>,
+    /// These serve other requests than `tools/call`.
+    pub others: Vec<Handler>,
+}
+
+/// A tool that an SDK routes to.
+pub(super) struct Declared {
+    pub name: Option<Name>,
+    pub handler: Handler,
+}
+
+#[derive(Clone)]
+pub(super) struct Handler {
+    pub unit: UnitId,
+    pub function: Value,
+    /// The type whose impl holds it.
+    pub owner: Head,
+    pub name_span: Span,
+    pub extent: Span,
+    /// `None` if it writes its responses itself.
+    pub sdk: Option<(InUse, &'static Delivery)>,
+}
+
+impl Handler {
+    /// Runs it, and then what its SDK does with the value.
+    pub fn call(&self, evaluator: &mut Evaluator, given: Given) -> Value {
+        let value = evaluator.call_entry(&self.function, given, self.name_span);
+        let Some((sdk, delivery)) = &self.sdk else { return value };
+        let (output, spelling) = match self.function.only().map(|alt| &alt.shape) {
+            Some(Shape::Function(Resolved::Function(id, self_ty))) => {
+                let spelling = evaluator.program.function(*id).syntax.output.spelling();
+                (evaluator.program.signature(*id, self_ty, &[]).output.clone(), spelling)
+            }
+            Some(Shape::Closure(closure)) => {
+                let written = &closure.syntax.output;
+                (evaluator.program.resolve_type(&closure.scope, written), written.spelling())
+            }
+            _ => Default::default(),
+        };
+        let how = Delivering { delivery, release: sdk.release(), output, spelling: &spelling, span: self.name_span };
+        evaluator.deliver(&value, &how)
+    }
+
+    pub fn in_use(&self) -> Option<InUse> {
+        self.sdk.as_ref().map(|(sdk, _)| sdk.clone())
+    }
+}
+
+impl Survey {
+    pub fn handler(&mut self, unit: UnitId, id: FunctionId, sdk: Option<(InUse, &'static Delivery)>) -> Handler {
+        let owner = self.program().owner_type(id).head;
+        let syntax = self.program().function(id).syntax.clone();
+        let function = function_value(id, Ty::default());
+        Handler { unit, function, owner, name_span: syntax.name_span, extent: syntax.span, sdk }
+    }
+
+    pub fn find_declared(&mut self, unit: UnitId, entries: &mut Entries) {
+        if self.crates[unit.0].may_be_sample && entries.dispatchers.iter().all(|known| known.unit != unit) {
+            self.crates[unit.0].sdks = Rc::new([InUse::CUSTOMARY]);
+            self.facts.units[unit.0].sdk = Some(InUse::CUSTOMARY);
+        }
+        let krate = self.crates[unit.0].id;
+        let functions = self.program().krate(krate).functions.clone();
+        let impls = self.program().krate(krate).impls.clone();
+        let mut taken = rustc_hash::FxHashSet::default();
+        for sdk in self.crates[unit.0].sdks.clone().iter() {
+            for entry in sdk.sdk.entries {
+                match *entry {
+                    Entry::Attribute { name, delivery } => {
+                        for &id in &functions {
+                            let function = self.program().function(id);
+                            let attribute = function.syntax.attributes.find(name);
+                            let Some(attribute) =
+                                attribute.filter(|it| self.is_sdk_attribute(id, it, sdk) && taken.insert(id))
+                            else {
+                                continue;
+                            };
+                            let name = Some(self.declared_name(unit, id, attribute));
+                            entries.tools.push(Declared {
+                                name,
+                                handler: self.handler(unit, id, Some((sdk.clone(), delivery))),
+                            });
+                        }
+                    }
+                    Entry::ToolTrait { traits, method, named_by, delivery } => {
+                        for (id, _) in
+                            self.sdk_trait_methods(&impls, sdk, traits).into_iter().filter(|(_, name)| *name == method)
+                        {
+                            let owner = self.program().owner_type(id);
+                            let mut name = None;
+                            self.probe(unit, Scenario::Anything, |evaluator| {
+                                name = evaluator.named_by(&owner, named_by).map(|(name, _)| name);
+                                Value::Never
+                            });
+                            entries.tools.push(Declared {
+                                name,
+                                handler: self.handler(unit, id, Some((sdk.clone(), delivery))),
+                            });
+                        }
+                    }
+                    Entry::Dispatcher { traits, method, delivery } => {
+                        for (id, name) in self.sdk_trait_methods(&impls, sdk, traits) {
+                            let delivery = if name == method { delivery } else { &Delivery::PROTOCOL_ERROR };
+                            let handler = self.handler(unit, id, Some((sdk.clone(), delivery)));
+                            if name == method { &mut entries.dispatchers } else { &mut entries.others }.push(handler);
+                        }
+                    }
+                    Entry::Customary { delivery } => {
+                        self.find_customary(unit, &functions, &taken, (sdk, delivery), entries)
+                    }
+                }
+            }
+        }
+    }
+
+    /// Other crates have a `#[tool]` too.
+    fn is_sdk_attribute(&mut self, function: FunctionId, attribute: &Attribute, sdk: &InUse) -> bool {
+        let program = self.program();
+        let scope = program.scope_at(program.function(function).home);
+        let path = crate::syntax::Path { segments: attribute.path.clone(), arguments: Vec::new(), self_ty: None };
+        match program.resolve_value(&scope, &path) {
+            Resolved::Extern(item) => sdk.may_own(&item.krate),
+            Resolved::Function(id, _) => program.function(id).syntax.attributes.find("proc_macro_attribute").is_none(),
+            _ => true,
+        }
+    }
+
+    fn declared_name(&mut self, unit: UnitId, id: FunctionId, attribute: &Attribute) -> Name {
+        let function = self.program().function(id);
+        let given = attribute.value("name").and_then(|code| crate::syntax::parse_arguments(&code));
+        let Some([expr]) = given.as_deref() else { return function.syntax.name };
+        let scope = self.program().scope_at(function.home);
+        let run = self.probe(unit, Scenario::Anything, |evaluator| evaluator.eval_in(scope, expr));
+        super::eval::tool_name(&run.value).map_or(function.syntax.name, |(name, _)| name)
+    }
+
+    /// The methods in the impls of these traits of an SDK.
+    fn sdk_trait_methods(&mut self, impls: &[ImplId], sdk: &InUse, traits: &[&str]) -> Vec<(FunctionId, Name)> {
+        let mut methods = Vec::new();
+        for &id in impls {
+            let definition = self.program().impl_def(id);
+            // Resolving every trait would load every crate that declares one.
+            let has_known_name = |name: Name| {
+                traits.iter().any(|known| self.evaluator.program.may_stand_for(definition.module, name, known))
+            };
+            if definition.trait_name().is_some_and(has_known_name)
+                && let Head::Extern(krate, name) = self.program().implemented_trait(id).head
+                && sdk.may_own(&krate)
+                && traits.contains(&name.as_str())
+            {
+                methods.extend(definition.members.iter().filter_map(|&(name, member)| match member {
+                    Member::Function(function) => Some((function, name)),
+                    _ => None,
+                }));
+            }
+        }
+        methods
+    }
+
+    /// In a sample, what looks like a handler and is called by no other.
+    fn find_customary(
+        &mut self,
+        unit: UnitId,
+        functions: &[FunctionId],
+        taken: &rustc_hash::FxHashSet<FunctionId>,
+        (sdk, delivery): (&InUse, &'static Delivery),
+        entries: &mut Entries,
+    ) {
+        let krate = self.crates[unit.0].id;
+        let program = &self.evaluator.program;
+        let looks_so = |id: FunctionId| {
+            let syntax = &program.function(id).syntax;
+            let gives_result = syntax.output.spelling().iter().any(|name| sdk.is_result_type("", name));
+            let is_client = syntax.body.as_ref().is_some_and(|body| body.code.text().contains(".call_tool("));
+            taken.contains(&id) || (!is_client && (gives_result || guesses::is_customary_handler(&syntax.name)))
+        };
+        let is_top = |&id: &FunctionId| {
+            !taken.contains(&id) && looks_so(id) && !program.possible_callers(&[krate], id).into_iter().any(looks_so)
+        };
+        for id in functions.iter().copied().filter(is_top).collect::<Vec<_>>() {
+            let name = self.program().function(id).syntax.name;
+            let handler = self.handler(unit, id, Some((sdk.clone(), delivery)));
+            let run = self.probe(unit, Scenario::AnyTool, |evaluator| handler.call(evaluator, Given::Request));
+            if run.effects.iter().any(|effect| matches!(effect, super::eval::Effect::TestedName(..))) {
+                entries.dispatchers.push(handler);
+            } else {
+                entries.tools.push(Declared { name: Some(name), handler });
+            }
+        }
+    }
+}

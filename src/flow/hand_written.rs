@@ -1,0 +1,99 @@
+//! Finds servers that use no SDK: the code that tests for `tools/call`, up to where its responses are made.
+
+use indexmap::IndexSet;
+
+use super::entries::Entries;
+use super::eval::{Effect, Scenario};
+use super::parameters::Given;
+use super::survey::Survey;
+use super::{UnitId, outcome};
+use crate::program::FunctionId;
+use crate::protocol::TOOLS_CALL;
+use crate::source::Name;
+use crate::value::Tag;
+
+const MAX_CLIMB: usize = 5;
+const MAX_CALLERS: usize = 12;
+
+/// How far a function gets with a `tools/call` request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// It never asks for the method.
+    Unrelated,
+    /// Its callers must make the responses.
+    Unanswered,
+    /// It makes responses, but leaves some failures to its callers.
+    Partial,
+    Answered,
+}
+
+impl Survey {
+    pub fn find_hand_written(&mut self, unit: UnitId, entries: &mut Entries) {
+        let krate = self.crates[unit.0].id;
+        let variants = self.method_variants(unit);
+        let says_method =
+            |code: &crate::syntax::Code| code.text().contains("tools/call\"") || code.mentions_any(&variants);
+        let mut roots = IndexSet::new();
+        for id in self.program().functions_where(&[krate], says_method) {
+            let reach = self.reach(unit, id);
+            if reach != Reach::Unrelated {
+                roots.extend(self.climb(unit, id, reach, &mut vec![id]));
+            }
+        }
+        entries.dispatchers.extend(roots.into_iter().map(|id| self.handler(unit, id, None)).collect::<Vec<_>>());
+    }
+
+    /// The variants that serde reads from the method's name.
+    fn method_variants(&mut self, unit: UnitId) -> Vec<Name> {
+        let program = &self.evaluator.program;
+        let mut names = Vec::new();
+        for krate in &self.crates[..=unit.0] {
+            for adt in program.krate(krate.id).adts.iter().map(|&id| program.adt(id)).filter(|adt| adt.syntax.is_enum) {
+                let is_renamed = |variant: &&crate::syntax::Variant| {
+                    variant.attributes.string("serde", "rename").is_some_and(|name| name == TOOLS_CALL)
+                };
+                names.extend(adt.syntax.variants.iter().filter(is_renamed).map(|variant| variant.name));
+            }
+        }
+        names.sort();
+        names
+    }
+
+    fn reach(&mut self, unit: UnitId, id: FunctionId) -> Reach {
+        let handler = self.handler(unit, id, None);
+        let run = self.probe(unit, Scenario::UnknownTool, |evaluator| handler.call(evaluator, Given::Request));
+        let is_tested = run.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod));
+        let can_fail = run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
+        match outcome::responses(&self.evaluator.program, &run).is_empty() {
+            _ if !is_tested => Reach::Unrelated,
+            true => Reach::Unanswered,
+            false if can_fail => Reach::Partial,
+            false => Reach::Answered,
+        }
+    }
+
+    /// The functions, from `id` upwards, that best show what becomes of its outcomes.
+    fn climb(&mut self, unit: UnitId, id: FunctionId, reach: Reach, seen: &mut Vec<FunctionId>) -> Vec<FunctionId> {
+        let mut tops = Vec::new();
+        if reach != Reach::Answered && seen.len() <= MAX_CLIMB {
+            let crates = self.dependents(unit);
+            let mut callers = self.program().possible_callers(&crates, id);
+            let file = self.program().function(id).syntax.span.file;
+            callers.retain(|caller| !seen.contains(caller));
+            callers.sort_by_key(|&caller| self.evaluator.program.function(caller).syntax.span.file != file);
+            for caller in callers.into_iter().take(MAX_CALLERS) {
+                let reach = self.reach(unit, caller);
+                if reach != Reach::Unrelated {
+                    seen.push(caller);
+                    tops.extend(self.climb(unit, caller, reach, seen));
+                    seen.pop();
+                }
+            }
+        }
+        // With no response in sight, the first function still shows the tools and their results.
+        if tops.is_empty() && (reach != Reach::Unanswered || seen.len() == 1) {
+            tops.push(id);
+        }
+        tops
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads what a handler gives, or sends, as outcomes on the wire.
+
+use super::Code;
+use super::eval::{Effect, Run};
+use super::wire::{self, Entries};
+use crate::program::Program;
+use crate::protocol::Channel;
+use crate::source::Span;
+use crate::value::{Alt, History, Origin, Shape, Tag, Value};
+
+#[derive(Clone)]
+pub(super) struct Outcome {
+    pub channel: Channel,
+    pub history: History,
+    pub codes: Vec<Code>,
+    /// The message or the content.
+    pub text: Value,
+    /// `data`, or structured content.
+    pub details: Value,
+    /// Where the error or the result is made.
+    pub span: Option<Span>,
+    /// `isError` is computed, so the text may as well be that of a success.
+    pub is_conditional: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Outcomes {
+    pub all: Vec<Outcome>,
+    /// Something was given that we could not read.
+    pub has_gaps: bool,
+}
+
+impl Outcome {
+    /// Equal for an outcome that two runs of one dispatcher share.
+    pub fn key(&self) -> impl std::hash::Hash + Eq + use<> {
+        (self.channel, self.history.first_span(), self.history.cause, self.span)
+    }
+}
+
+/// The JSON-RPC responses that a run gave or sent.
+pub(super) fn responses(program: &Program, run: &Run) -> Vec<Alt> {
+    let sent = run.effects.iter().filter_map(|effect| if let Effect::Sent(sent) = effect { Some(sent) } else { None });
+    let mut all = wire::responses(program, &run.value);
+    all.extend(sent.flat_map(|value| value.iter().cloned()));
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|alt| seen.insert(alt.identity));
+    all
+}
+
+impl Outcomes {
+    /// Reads `Ok` as a result and `Err` as a JSON-RPC error.
+    pub fn of_delivered(program: &Program, value: &Value) -> Self {
+        let mut outcomes = Outcomes::default();
+        for alt in value.iter() {
+            match (alt.payload(Tag::Ok), alt.payload(Tag::Err)) {
+                (Some(results), _) => {
+                    results.iter().for_each(|result| outcomes.add_result(program, result, &result.history))
+                }
+                (_, Some(errors)) => errors.iter().for_each(|error| outcomes.add_error(program, error, &error.history)),
+                _ => outcomes.has_gaps = true,
+            }
+        }
+        outcomes
+    }
+
+    pub fn of_hand_written(program: &Program, run: &Run) -> Self {
+        let responses = responses(program, run);
+        if responses.is_empty() {
+            return Self::without_envelope(program, &run.value);
+        }
+        let mut outcomes = Outcomes::default();
+        for response in &responses {
+            let entries = wire::entries(program, response);
+            for error in wire::errors_in(program, &entries) {
+                outcomes.add_error(program, &error, &longer(&error, response));
+            }
+            for result in
+                entries.iter().filter(|(key, _)| *key == "result").flat_map(|(_, value)| wire::present(value).to_vec())
+            {
+                outcomes.add_result(program, &result, &longer(&result, response));
+            }
+        }
+        outcomes
+    }
+
+    /// Only an error with a JSON-RPC code is sure to leave as a JSON-RPC error.
+    fn without_envelope(program: &Program, value: &Value) -> Self {
+        let has_code = |error: &Alt| {
+            wire::get(&wire::entries(program, error), "code").is_some_and(|code| !codes_in(code).is_empty())
+        };
+        let known = value.flat_map(|alt| match alt.payload(Tag::Err) {
+            Some(errors) => errors.filter(has_code).wrapped(Tag::Err),
+            None if alt.tag() == Some(Tag::Ok) => alt.clone().into(),
+            None => Value::from(alt.clone()).wrapped(Tag::Ok),
+        });
+        Outcomes { has_gaps: true, ..Self::of_delivered(program, &known) }
+    }
+
+    fn add_error(&mut self, program: &Program, error: &Alt, history: &History) {
+        let entries = wire::entries(program, error);
+        self.all.push(Outcome {
+            channel: Channel::ProtocolError,
+            history: history.clone(),
+            codes: wire::get(&entries, "code").map(codes_in).unwrap_or_default(),
+            text: wire::get(&entries, "message").cloned().unwrap_or_else(|| error.clone().into()),
+            details: present(&entries, &["data"]),
+            span: error.span(),
+            is_conditional: false,
+        });
+    }
+
+    fn add_result(&mut self, program: &Program, result: &Alt, history: &History) {
+        if let Some(record) = result.record()
+            && let ([(_, inner)], Tag::Variant(..) | Tag::Extern(_)) = (&record.fields[..], record.tag)
+            && inner.iter().any(|alt| wire::get(&wire::entries(program, alt), "content").is_some())
+        {
+            return inner.iter().for_each(|alt| self.add_result(program, alt, &longer(alt, result)));
+        }
+        self.has_gaps |= result.unknown().is_some() && result.origin == Origin::Unfollowed;
+        let entries = wire::entries(program, result);
+        let flag = [wire::get(&entries, "isError"), wire::get(&entries, "is_error")].into_iter().flatten().next();
+        let is = |truth: bool| {
+            flag.is_some_and(|flag| {
+                wire::present(flag).iter().any(|alt| !matches!(alt.shape, Shape::Bool(known) if known != truth))
+            })
+        };
+        let may_succeed = is(false) || flag.is_none_or(|flag| flag.iter().any(|alt| alt.tag() == Some(Tag::None)));
+        self.all.push(Outcome {
+            channel: if is(true) { Channel::IsError } else { Channel::Success },
+            history: history.clone(),
+            codes: Vec::new(),
+            text: wire::get(&entries, "content").cloned().unwrap_or_else(|| result.clone().into()),
+            details: present(&entries, &["structuredContent", "structured_content"]),
+            span: result.span(),
+            is_conditional: is(true) && may_succeed,
+        });
+    }
+}
+
+/// The history of `inner`, with what happened after it was wrapped in `outer`.
+fn longer(inner: &Alt, outer: &Alt) -> History {
+    let (own, around) = (&inner.history, &outer.history);
+    match own.first_span() {
+        None if own.cause.is_none() && !own.role.is_failure() => around.clone(),
+        first if first == around.first_span() && own.cause == around.cause => around.clone(),
+        _ => {
+            let steps = around.steps();
+            let last_own = own.steps().pop();
+            let shared = steps.iter().rposition(|step| Some(*step) == last_own);
+            let sequel = shared.map(|at| at + 1).or(steps.iter().position(|step| Some(step.span) == outer.span()));
+            let start =
+                History { cause: own.cause.or(around.cause.filter(|_| !around.role.is_failure())), ..own.clone() };
+            steps[sequel.unwrap_or(0)..].iter().fold(start, |history, step| history.then(step.kind, step.span))
+        }
+    }
+}
+
+fn present(entries: &Entries, keys: &[&str]) -> Value {
+    Value::union(keys.iter().filter_map(|key| wire::get(entries, key)).map(wire::present))
+}
+
+fn codes_in(value: &Value) -> Vec<Code> {
+    let numbers = value.iter().flat_map(|alt| match (&alt.shape, alt.record().map(|record| &record.fields[..])) {
+        (&Shape::Int(number, written), _) => vec![Code { number, written }],
+        (_, Some([(_, inner)])) => codes_in(inner),
+        _ => Vec::new(),
+    });
+    numbers.collect()
+}

@@ -1,0 +1,102 @@
+//! Finds the tools that code hands to an SDK at run time.
+
+use indexmap::IndexMap;
+
+use super::UnitId;
+use super::entries::{Declared, Entries, Handler};
+use super::eval::{Effect, Registration, Scenario, tool_name};
+use super::parameters::Given;
+use super::survey::{Survey, function_value};
+use crate::program::{FunctionId, Head, Resolved, Ty};
+use crate::sdk::InUse;
+use crate::source::{Name, Span};
+use crate::value::Shape;
+
+/// How far up a name or a handler is looked for, when a helper does the registering.
+const MAX_CLIMB: usize = 2;
+
+impl Survey {
+    pub fn find_registered(&mut self, unit: UnitId, entries: &mut Entries) {
+        let krate = self.crates[unit.0].id;
+        for sdk in self.crates[unit.0].sdks.clone().iter() {
+            let words = sdk.sdk.registering_words();
+            let mut functions =
+                self.program().functions_where(&[krate], |code| words.iter().any(|word| code.mentions(word)));
+            let mut found: IndexMap<(Option<Name>, Span), Registration> = IndexMap::new();
+            for _ in 0..=MAX_CLIMB {
+                let mut callers = Vec::new();
+                for id in functions {
+                    let registrations = self.registrations(unit, id);
+                    if registrations.iter().any(|it| tool_name(&it.name).is_none()) {
+                        callers.extend(self.program().possible_callers(&[krate], id));
+                    }
+                    found.extend(
+                        registrations.into_iter().map(|it| ((tool_name(&it.name).map(|(name, _)| name), it.span), it)),
+                    );
+                }
+                callers.sort();
+                callers.dedup();
+                functions = callers;
+            }
+            let named_sites: rustc_hash::FxHashSet<Span> =
+                found.keys().filter_map(|(name, span)| name.and(Some(*span))).collect();
+            for ((name, span), registration) in found {
+                if name.is_some() || !named_sites.contains(&span) {
+                    self.add_registration(unit, sdk, &registration, entries);
+                }
+            }
+        }
+    }
+
+    fn registrations(&mut self, unit: UnitId, id: FunctionId) -> Vec<Registration> {
+        let function = function_value(id, Ty::default());
+        let span = self.program().function(id).syntax.name_span;
+        let run =
+            self.probe(unit, Scenario::Anything, |evaluator| evaluator.call_entry(&function, Given::Nothing, span));
+        run.effects
+            .into_iter()
+            .filter_map(|effect| if let Effect::Registered(found) = effect { Some(found) } else { None })
+            .collect()
+    }
+
+    fn add_registration(&mut self, unit: UnitId, sdk: &InUse, registration: &Registration, entries: &mut Entries) {
+        let named = tool_name(&registration.name);
+        let name = named.map(|(name, _)| name);
+        let sdk = Some((sdk.clone(), registration.delivery));
+        let Some(function) = registration.handler.first() else { return };
+        let handler = match &function.shape {
+            Shape::Function(Resolved::Function(id, _)) => {
+                let handler = Handler { function: registration.handler.clone(), ..self.handler(unit, *id, sdk) };
+                let is_declared =
+                    |known: &Declared| known.handler.extent == handler.extent && (name.is_none() || known.name == name);
+                if entries.tools.iter().any(is_declared) {
+                    return;
+                }
+                handler
+            }
+            Shape::Closure(closure) => Handler {
+                unit,
+                function: registration.handler.clone(),
+                owner: Head::Unknown,
+                name_span: named.map_or(registration.span, |(_, span)| span),
+                extent: closure.syntax.span,
+                sdk,
+            },
+            // A value of a type with the SDK's tool trait, which gets its name only here.
+            _ => {
+                let head = function.ty().head;
+                let Some(known) =
+                    entries.tools.iter_mut().find(|known| head != Head::Unknown && known.handler.owner == head)
+                else {
+                    return;
+                };
+                if known.name.is_none() || name.is_none() || known.name == name {
+                    known.name = known.name.or(name);
+                    return;
+                }
+                known.handler.clone()
+            }
+        };
+        entries.tools.push(Declared { name, handler });
+    }
+}

@@ -1,0 +1,82 @@
+//! Turns outcomes into the replies that lints see: whose failure each is, and which place decides its channel.
+
+use super::outcome::Outcome;
+use super::survey::Survey;
+use super::{Escape, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
+use crate::protocol::Channel;
+use crate::source::Span;
+use crate::value::{Blame, Origin, Shape, Step, StepKind, Value};
+
+/// Who is answered, and by which code.
+pub(super) struct Audience<'a> {
+    pub unit: UnitId,
+    pub tool: Option<ToolId>,
+    pub occasion: Occasion,
+    /// The code that is the tool's alone, the likeliest place for a fix first.
+    pub homes: &'a [Span],
+}
+
+impl Survey {
+    pub fn add_reply(&mut self, outcome: &Outcome, audience: &Audience) {
+        let history = &outcome.history;
+        let is_expected = audience.occasion == Occasion::UnknownTool;
+        if outcome.channel == Channel::Success && !history.role.is_failure() && !is_expected {
+            return;
+        }
+        let text = if outcome.is_conditional { of_failures(&outcome.text) } else { outcome.text.clone() };
+        let wordings = text::wordings(&self.evaluator.program, &text);
+        let way = history.steps();
+        self.facts.replies.push(Reply {
+            unit: audience.unit,
+            tool: audience.tool,
+            occasion: audience.occasion,
+            channel: outcome.channel,
+            codes: outcome.codes.clone(),
+            blame: if is_expected { Blame::ToolName } else { blame(history.cause, &wordings) },
+            cause: history.cause,
+            wordings,
+            has_details: !outcome.details.is_empty(),
+            exposures: text::exposures([&text, &outcome.details]),
+            escape: escape(&way, audience.homes, outcome.span),
+            way,
+        });
+    }
+}
+
+/// The parts of a text that stem from a failure.
+fn of_failures(text: &Value) -> Value {
+    text.flat_map(|alt| match &alt.shape {
+        Shape::List(list) => of_failures(&Value::union(list.items.iter().cloned())),
+        _ if alt.history.role.is_failure() => alt.clone().into(),
+        _ => Value::Never,
+    })
+}
+
+/// Where values do not tell the cause, the message may.
+fn blame(cause: Option<Origin>, wordings: &[Wording]) -> Blame {
+    let by_value = cause.map_or(Blame::Work, Origin::blame);
+    let by_wording = wordings
+        .iter()
+        .map(|wording| guesses::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame))
+        .max();
+    match by_wording {
+        Some(blame) if by_value == Blame::Work => blame,
+        _ => by_value,
+    }
+}
+
+fn escape(way: &[Step], homes: &[Span], made: Option<Span>) -> Escape {
+    let position = |kind| way.iter().position(|step| step.kind == kind);
+    let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
+    if let Some(converted) = position(StepKind::Converted).filter(|&converted| converted > dispatched) {
+        let taken = way[dispatched..converted].iter().rfind(|step| step.kind == StepKind::Handled);
+        return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
+    }
+    let inside = &way[..dispatched];
+    let last_in = |home: &Span| {
+        let mut steps = inside.iter().filter(|step| home.contains(step.span));
+        steps.clone().rfind(|step| step.kind.is_exit()).or(steps.next_back()).map(|step| step.span)
+    };
+    let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
+    Escape::Tool(homes.iter().find_map(last_in).or(elsewhere).or(made).or(homes.first().copied()).unwrap_or_default())
+}

@@ -1,0 +1,107 @@
+//! The state of one analysis: the evaluator, and the facts so far.
+
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::eval::{Effect, Evaluator, Run, Scenario};
+use super::{Analysis, CodeSite, Tool, ToolId, UnitId};
+use crate::program::{CrateId, FunctionId, Program, Resolved, Ty};
+use crate::sdk::InUse;
+use crate::source::{Name, Span};
+use crate::value::{Shape, Value};
+
+pub(super) struct Survey {
+    pub evaluator: Evaluator,
+    pub facts: Analysis,
+    /// One for each unit.
+    pub crates: Vec<UnitCrate>,
+    /// By where the number is written.
+    pub codes: IndexMap<Span, CodeSite>,
+    tools: IndexMap<(Option<Name>, Span), Tool>,
+    cuts: IndexSet<Span>,
+}
+
+pub(super) struct UnitCrate {
+    pub id: CrateId,
+    pub sdks: Rc<[InUse]>,
+    /// It is a few typed lines, which may use types that nothing declares.
+    pub may_be_sample: bool,
+}
+
+impl Survey {
+    pub fn new(program: Program) -> Self {
+        let (facts, crates, codes, tools, cuts) = Default::default();
+        Survey { evaluator: Evaluator::new(program), facts, crates, codes, tools, cuts }
+    }
+
+    pub fn program(&mut self) -> &mut Program {
+        &mut self.evaluator.program
+    }
+
+    pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
+        (0..self.crates.len()).map(UnitId)
+    }
+
+    pub fn is_sample(&self, unit: UnitId) -> bool {
+        self.crates[unit.0].sdks.iter().any(InUse::is_customary)
+    }
+
+    /// Evaluates code that may have nothing to do with MCP.
+    pub fn probe(&mut self, unit: UnitId, scenario: Scenario, entry: impl FnOnce(&mut Evaluator) -> Value) -> Run {
+        let krate = &self.crates[unit.0];
+        self.evaluator.use_sdks(&krate.sdks);
+        self.evaluator.run(krate.id, scenario, entry)
+    }
+
+    /// Evaluates code that serves an MCP request, so that each error code on its way is emitted.
+    pub fn run(&mut self, unit: UnitId, scenario: Scenario, entry: impl FnOnce(&mut Evaluator) -> Value) -> Run {
+        let run = self.probe(unit, scenario, entry);
+        for effect in &run.effects {
+            match effect {
+                Effect::Code(usage) => self.add_code_use(unit, usage),
+                Effect::CutShort(span) => drop(self.cuts.insert(*span)),
+                _ => {}
+            }
+        }
+        run
+    }
+
+    /// A tool that two transports or two crates reach is still one tool.
+    pub fn add_tool(&mut self, tool: Tool) -> ToolId {
+        let is_followed = tool.is_followed;
+        let entry = self.tools.entry((tool.name, tool.span));
+        let id = ToolId(entry.index());
+        entry.or_insert(tool).is_followed &= is_followed;
+        id
+    }
+
+    /// The crates whose code can call that of `unit`.
+    pub fn dependents(&self, unit: UnitId) -> Vec<CrateId> {
+        let own = self.facts.unit(unit);
+        let is_library = own.target.kind == crate::workspace::TargetKind::Lib;
+        let workspace = &self.evaluator.program.workspace;
+        let depends = |id| workspace.package(id).dependencies.iter().any(|dependency| dependency.local == own.package);
+        let can_call = |&other: &UnitId| {
+            let package = self.facts.unit(other).package;
+            other == unit || (is_library && (package == own.package || package.is_some_and(depends)))
+        };
+        self.unit_ids().filter(can_call).map(|id| self.crates[id.0].id).collect()
+    }
+
+    pub fn finish(self) -> Analysis {
+        let program = self.evaluator.program;
+        Analysis {
+            tools: self.tools.into_values().collect(),
+            codes: self.codes.into_values().collect(),
+            cuts: self.cuts.into_iter().chain(program.macro_cut()).collect(),
+            sources: program.sources,
+            problems: program.problems,
+            ..self.facts
+        }
+    }
+}
+
+pub(super) fn function_value(id: FunctionId, self_ty: Ty) -> Value {
+    Shape::Function(Resolved::Function(id, self_ty)).into()
+}

@@ -1,0 +1,51 @@
+use crate::project::{Project, faulty_server};
+
+fn with_module(content: impl AsRef<[u8]>) -> Project {
+    Project::with_lib(faulty_server("read") + "mod other;").file("src/other.rs", content)
+}
+
+#[test]
+fn what_cannot_be_run_is_status_2() {
+    let project = Project::empty().file("notes.txt", "");
+    project.run("").exits(2).says("no Cargo.toml in");
+    project.run("missing.rs").exits(2).says("cannot open missing.rs");
+    project.run("notes.txt").exits(2).says("notes.txt is not a Rust file");
+    project.run("--manifest-path notes.txt").exits(2).says("must be the path of a Cargo.toml");
+}
+
+#[test]
+fn a_broken_manifest_is_named_with_its_place() {
+    Project::faulty().file("Cargo.toml", "[package]\nname = demo\n").run("").exits(2).says("Cargo.toml:2:8");
+}
+
+#[test]
+fn a_file_that_does_not_parse_is_a_warning_and_the_rest_is_linted() {
+    let project = with_module("\nstruct 1;");
+    project.run("").exits(0).says("warning: cannot parse").says("src/other.rs:2:8").says("1 tool, 1 warning");
+    project.run("-A all -D warnings").exits(1).says("error: cannot parse");
+    project.run("-A warnings").exits(0).never_says("cannot parse").says("1 part of the input could not be read");
+}
+
+#[test]
+fn a_file_in_another_encoding_is_a_warning_that_names_the_cause() {
+    with_module(b"\n// caf\xe9\n").run("").exits(0).says("src/other.rs").says("not valid UTF-8 (line 2)");
+}
+
+#[test]
+fn a_missing_module_is_a_warning() {
+    Project::with_lib(faulty_server("read") + "mod gone;").run("").exits(0).says("module `gone`").says("1 warning");
+}
+
+#[test]
+fn a_broken_lock_file_is_one_warning() {
+    let run = Project::faulty().file("Cargo.lock", "<<<<<<< ours").run("").exits(0).says("(rmcp 1.2.0)");
+    assert_eq!(run.stderr.matches("Cargo.lock:1:").count(), 1, "{}", run.stderr);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = crate::project::Run::of(Project::empty().command("--explain all").stdout(writer));
+    assert_eq!(run.exits(0).stderr, "");
+}

@@ -1,0 +1,10 @@
+//! Runs the real binary on small projects in temporary folders.
+
+mod arguments;
+mod bad_input;
+mod discovery;
+mod human;
+mod json;
+mod levels;
+mod project;
+mod selection;

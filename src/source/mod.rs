@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use file::{Position, SourceFile};
 pub use nearest::nearest;
 pub use printable::{printable, printable_line};
-pub use read::{ReadError, read_text};
+pub use read::read_text;
 
 /// An interned identifier or literal.
 pub type Name = ustr::Ustr;
@@ -78,10 +78,6 @@ impl Sources {
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.files.len() as u32).map(FileId)
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -12,7 +12,6 @@ use crate::source::{BOM, read_text};
 
 pub struct Manifest {
     pub path: PathBuf,
-    pub text: String,
     pub(super) tables: Tables,
 }
 
@@ -102,7 +101,7 @@ impl Manifest {
         if tables.package.is_none() && tables.workspace.is_none() {
             return Err(anyhow!("{} has neither a [package] nor a [workspace] table", path.display()));
         }
-        Ok(Manifest { path: path.to_owned(), text, tables })
+        Ok(Manifest { path: path.to_owned(), tables })
     }
 
     pub fn dir(&self) -> &Path {

@@ -30,6 +30,17 @@ fn many_alike_findings_are_folded_only_for_people() {
 }
 
 #[test]
+fn findings_with_one_cause_are_folded_after_three() {
+    let tool = |name| format!("#[tool]\nfn {name}(&self) -> Result<(), ErrorData> {{ Ok(remove().map_err(fail)?) }}\n");
+    let helpers = r#"fn remove() -> std::io::Result<()> { std::fs::remove_file("a.txt") }
+        fn fail(error: std::io::Error) -> ErrorData { ErrorData::internal_error(error.to_string(), None) }"#;
+    let project = Project::with_lib(server(&["a", "b", "c", "d", "e"].map(tool).concat()) + helpers);
+    let run =
+        project.run("").says("2 more `failure_as_protocol_error` findings with the same cause").says("`d` and `e`");
+    assert_eq!(run.stderr.matches(HEADER).count(), 3);
+}
+
+#[test]
 fn the_failures_of_one_tool_are_one_finding() {
     let line = "std::fs::read(\"a.txt\").map_err(|e| ErrorData::internal_error(e.to_string(), None))?;\n";
     let tool = format!("#[tool]\nfn read(&self) -> Result<(), ErrorData> {{\n{}Ok(())\n}}\n", line.repeat(12));

@@ -71,8 +71,11 @@ fn report(analysis: &Analysis, leaks: &[(&Reply, &Exposure)]) -> Finding {
     };
     let label = format!("{} sees the error's type names and private fields", describe::reader(reply.channel));
 
-    let mut way = describe::way(reply, &[exposure.span]);
-    let is_unlabelled = |source: &Span| *source != Span::default() && way.iter().all(|label| label.span != *source);
+    let mut way = describe::way(&analysis.sources, reply, exposure.span);
+    let is_unlabelled = |source: &Span| {
+        let mut taken = way.iter().map(|label| label.span).chain([exposure.span]);
+        *source != Span::default() && !taken.any(|span| describe::collide(&analysis.sources, span, *source))
+    };
     if let Some(source) = exposure.source.filter(is_unlabelled) {
         way.insert(0, Label::new(source, "the error comes from here"));
     }

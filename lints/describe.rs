@@ -1,5 +1,6 @@
 //! Puts facts into the words and labels that several lints share.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::finding::Label;
 use crate::flow::{Analysis, Reply, ToolId};
 use crate::protocol::Channel;
-use crate::source::{Span, printable_line};
+use crate::source::{Sources, Span, printable_line};
 use crate::value::{Step, StepKind};
 
 const NAMED_TOOLS: usize = 3;
@@ -61,20 +62,27 @@ pub fn reader(channel: Channel) -> &'static str {
     }
 }
 
-/// Labels the way from the cause to the reply, leaving out the places in `labelled` and the middle of a long way.
-pub fn way(reply: &Reply, labelled: &[Span]) -> Vec<Label> {
-    let mut texts: IndexMap<Span, &str> = IndexMap::new();
-    for step in reply.way.iter().filter(|step| step.span != Span::default() && !labelled.contains(&step.span)) {
+/// Labels the way from the cause to the reply, leaving out the middle of a long way. Nested labels on one line are
+/// hard to read, so `primary` hides the steps that it overlaps, and a step that says more hides one that says less.
+pub fn way(sources: &Sources, reply: &Reply, primary: Span) -> Vec<Label> {
+    let mut steps: Vec<(usize, &Step)> = reply.way.iter().enumerate().collect();
+    steps.sort_by_key(|(_, step)| (step.kind != StepKind::Converted, step.kind != StepKind::Raised));
+    let mut shown: BTreeMap<usize, Label> = BTreeMap::new();
+    for (position, step) in steps.into_iter().filter(|(_, step)| step.span != Span::default()) {
         let Some(text) = step_text(step) else { continue };
-        let known = texts.entry(step.span).or_insert(text);
-        // Of all that happens at one place, the change of channel matters most.
-        if step.kind == StepKind::Converted {
-            *known = text;
+        let mut taken = shown.values().map(|label| label.span).chain([primary]);
+        if !taken.any(|span| collide(sources, span, step.span)) {
+            shown.insert(position, Label::new(step.span, text));
         }
     }
-    let middle = STEPS_AT_EACH_END..texts.len().saturating_sub(STEPS_AT_EACH_END);
-    let ends = texts.into_iter().enumerate().filter(|(index, _)| !middle.contains(index));
-    ends.map(|(_, (span, text))| Label::new(span, text)).collect()
+    let middle = STEPS_AT_EACH_END..shown.len().saturating_sub(STEPS_AT_EACH_END);
+    shown.into_values().enumerate().filter(|(index, _)| !middle.contains(index)).map(|(_, label)| label).collect()
+}
+
+/// Whether labels at these spans would underline the same text.
+pub fn collide(sources: &Sources, a: Span, b: Span) -> bool {
+    let (a, b) = (sources.shorten(a), sources.shorten(b));
+    a.file == b.file && a.lo < b.hi && b.lo < a.hi
 }
 
 fn step_text(step: &Step) -> Option<&'static str> {

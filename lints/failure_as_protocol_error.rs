@@ -34,7 +34,7 @@ use rmcp::{ErrorData, model::CallToolResult, model::ContentBlock, tool};
 #[tool(description = "Reads the shop's opening hours")]
 fn opening_hours() -> Result<CallToolResult, ErrorData> {
     let hours = std::fs::read_to_string("hours.txt")
-        .map_err(|error| ErrorData::internal_error(format!("cannot read the opening hours: {error}"), None))?;
+        .map_err(|error| ErrorData::internal_error(format!("cannot read the hours: {error}"), None))?;
     Ok(CallToolResult::success(vec![ContentBlock::text(hours)]))
 }
 "#,
@@ -45,7 +45,7 @@ use rmcp::{ErrorData, model::CallToolResult, model::ContentBlock, tool};
 fn opening_hours() -> Result<CallToolResult, ErrorData> {
     Ok(match std::fs::read_to_string("hours.txt") {
         Ok(hours) => CallToolResult::success(vec![ContentBlock::text(hours)]),
-        Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("cannot read the opening hours: {error}"))]),
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("cannot read the hours: {error}"))]),
     })
 }
 "#,
@@ -91,7 +91,7 @@ fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
     };
     let remedy = analysis.remedy(reply);
     Finding {
-        way: describe::way(reply, &[reply.escape.span()]),
+        way: describe::way(&analysis.sources, reply, reply.escape.span()),
         notes: vec![what_is_seen(reply)],
         help: Some(Help { advice: remedy.advice.to_owned(), code: Some(remedy.code.to_owned()) }),
         tools,

@@ -127,7 +127,7 @@ fn report(analysis: &Analysis, literal: Span, uses: &[(&Reply, String)]) -> Find
     let label = format!("{} sees only {}", describe::reader(reply.channel), describe::quote(text));
     let advice = "log the cause, then say which operation or argument failed and whether to retry or what to change";
     Finding {
-        way: describe::way(reply, &[literal]),
+        way: describe::way(&analysis.sources, reply, literal),
         help: Some(Help { advice: advice.to_owned(), code: None }),
         tools,
         ..Finding::new(&LINT, reply.unit, message, Label::new(literal, label))

@@ -1,0 +1,49 @@
+//! Finds the fixtures and reads their markers.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::linter::Place;
+use crate::{entries, has_extension, read, root};
+
+/// A loose `.rs` file, or a folder with a `Cargo.toml`.
+pub struct Fixture {
+    pub path: PathBuf,
+}
+
+impl Fixture {
+    pub fn all() -> Vec<Fixture> {
+        entries(&root().join("ui-tests")).iter().flat_map(|folder| Fixture::in_folder(folder)).collect()
+    }
+
+    pub fn in_folder(folder: &Path) -> impl Iterator<Item = Fixture> + use<> {
+        entries(folder).into_iter().filter(|path| !has_extension(path, "stderr")).map(|path| Fixture { path })
+    }
+
+    pub fn snapshot(&self) -> PathBuf {
+        self.path.with_extension("stderr")
+    }
+
+    /// `//~ a b` expects the lints `a` and `b` on its own line. Each `^` after the `~` moves them one line up.
+    pub fn markers(&self) -> Vec<Place> {
+        let files = WalkDir::new(&self.path).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+        let mut markers = Vec::new();
+        for file in files.filter(|path| has_extension(path, "rs")) {
+            for (number, line) in (1..).zip(read(&file).lines()) {
+                let Some((_, marker)) = line.split_once("//~") else { continue };
+                let lints = marker.trim_start_matches('^');
+                let line = number - (marker.len() - lints.len());
+                markers.extend(lints.split_whitespace().map(|lint| Place::new(&file, line, lint)));
+            }
+        }
+        markers
+    }
+}
+
+impl fmt::Display for Fixture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.strip_prefix(root()).unwrap_or(&self.path).display().fmt(f)
+    }
+}

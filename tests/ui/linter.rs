@@ -1,0 +1,89 @@
+//! Runs the binary and reads what it prints.
+
+use std::fmt;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use cargo_metadata::Message;
+use cargo_metadata::diagnostic::Diagnostic;
+
+pub struct Finding {
+    pub place: Place,
+    /// Its message, labels, notes and help.
+    pub texts: Vec<String>,
+}
+
+/// A lint on a line. The files of a fixture all have different names.
+#[derive(PartialEq, Eq)]
+pub struct Place {
+    file_name: String,
+    line: usize,
+    pub lint: String,
+}
+
+pub fn findings(target: &Path) -> Vec<Finding> {
+    let output = lint(target, &["--message-format", "json"]);
+    let messages = Message::parse_stream(output.stdout.as_slice()).map(Result::unwrap);
+    messages
+        .filter_map(|message| match message {
+            Message::CompilerMessage(message) => Some(finding(message.message)),
+            Message::BuildFinished(_) => None,
+            other => panic!("{}: not a Cargo message that we send: {other:?}", target.display()),
+        })
+        .collect()
+}
+
+pub fn human_output(target: &Path) -> String {
+    String::from_utf8(lint(target, &["--color", "never"]).stderr).unwrap()
+}
+
+pub fn explain(lint: &str) -> String {
+    String::from_utf8(run(binary().args(["--explain", lint])).stdout).unwrap()
+}
+
+fn lint(target: &Path, arguments: &[&str]) -> Output {
+    let name = target.file_name().unwrap();
+    // A loose file is copied out, so that it is not taken for a stray file of this package.
+    let outside = tempfile::tempdir().unwrap();
+    let folder = if target.is_file() {
+        fs::copy(target, outside.path().join(name)).unwrap();
+        outside.path()
+    } else {
+        target.parent().unwrap()
+    };
+    run(binary().current_dir(folder).arg(name).args(["-W", "all"]).args(arguments))
+}
+
+fn binary() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_cargo-mcp-lint"))
+}
+
+fn run(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?} ended with {}:\n{stderr}", output.status);
+    output
+}
+
+fn finding(diagnostic: Diagnostic) -> Finding {
+    let lint = diagnostic.code.as_ref().and_then(|code| code.code.strip_prefix("mcp_lint::"));
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    let (Some(lint), Some(primary)) = (lint, primary) else { panic!("not a finding: {diagnostic:#?}") };
+    let place = Place::new(Path::new(&primary.file_name), primary.line_start, lint);
+    let labels = diagnostic.spans.into_iter().filter_map(|span| span.label);
+    let children = diagnostic.children.into_iter().map(|child| child.message);
+    Finding { place, texts: std::iter::once(diagnostic.message).chain(labels).chain(children).collect() }
+}
+
+impl Place {
+    pub fn new(file: &Path, line: usize, lint: &str) -> Self {
+        Place { file_name: file.file_name().unwrap().to_string_lossy().into_owned(), line, lint: lint.to_owned() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}:{}", self.lint, self.file_name, self.line)
+    }
+}

@@ -2,7 +2,6 @@ use super::describe;
 use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
 use crate::flow::{Analysis, Exposed, Exposure, Reply};
 use crate::protocol::SpecSection;
-use crate::source::Span;
 
 pub static LINT: Lint = Lint {
     name: "debug_error_leak",
@@ -70,21 +69,12 @@ fn report(analysis: &Analysis, leaks: &[(&Reply, &Exposure)]) -> Finding {
         tools => format!("the `Debug` form of an error is sent by {}", describe::name_tools(analysis, tools)),
     };
     let label = format!("{} sees the error's type names and private fields", describe::reader(reply.channel));
-
-    let mut way = describe::way(&analysis.sources, reply, exposure.span);
-    let is_unlabelled = |source: &Span| {
-        let mut taken = way.iter().map(|label| label.span).chain([exposure.span]);
-        *source != Span::default() && !taken.any(|span| describe::collide(&analysis.sources, span, *source))
-    };
-    if let Some(source) = exposure.source.filter(is_unlabelled) {
-        way.insert(0, Label::new(source, "the error comes from here"));
-    }
     let advice = "log the `Debug` form, then say which operation failed and whether to retry or what to change; \
         `{}` gives the error's own message";
-    Finding {
-        way,
+    let finding = Finding {
         help: Some(Help { advice: advice.to_owned(), code: None }),
         tools,
         ..Finding::new(&LINT, reply.unit, message, Label::new(exposure.span, label))
-    }
+    };
+    describe::with_ways(finding, &analysis.sources, leaks.iter().map(|(reply, _)| *reply))
 }

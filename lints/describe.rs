@@ -5,14 +5,14 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::finding::Label;
+use crate::finding::{Finding, Label};
 use crate::flow::{Analysis, Reply, ToolId};
 use crate::protocol::Channel;
 use crate::source::{Sources, Span, printable_line};
 use crate::value::{Step, StepKind};
 
 const NAMED_TOOLS: usize = 3;
-const STEPS_AT_EACH_END: usize = 3;
+const MAX_STEPS: usize = 16;
 const QUOTED_CHARS: usize = 80;
 
 /// Groups items by key, in the order in which the keys first appear. No group is empty.
@@ -62,36 +62,46 @@ pub fn reader(channel: Channel) -> &'static str {
     }
 }
 
-/// Labels the way from the cause to the reply, leaving out the middle of a long way. Nested labels on one line are
-/// hard to read, so `primary` hides the steps that it overlaps, and a step that says more hides one that says less.
-pub fn way(sources: &Sources, reply: &Reply, primary: Span) -> Vec<Label> {
-    let mut steps: Vec<(usize, &Step)> = reply.way.iter().enumerate().collect();
-    steps.sort_by_key(|(_, step)| (step.kind != StepKind::Converted, step.kind != StepKind::Raised));
-    let mut shown: BTreeMap<usize, Label> = BTreeMap::new();
-    for (position, step) in steps.into_iter().filter(|(_, step)| step.span != Span::default()) {
-        let Some(text) = step_text(step) else { continue };
-        let mut taken = shown.values().map(|label| label.span).chain([primary]);
-        if !taken.any(|span| collide(sources, span, step.span)) {
-            shown.insert(position, Label::new(step.span, text));
+/// Adds the ways of the replies that a finding stands for. Of the first, the landmarks are always shown.
+pub fn with_ways<'a>(mut finding: Finding, sources: &Sources, replies: impl IntoIterator<Item = &'a Reply>) -> Finding {
+    const MAX_WAYS: usize = 64;
+    for (index, reply) in replies.into_iter().take(MAX_WAYS).enumerate() {
+        // A `Dispatched` step spans a whole arm, which would bury the other labels.
+        let is_shown = |step: &&Step| step.span != Span::default() && step.kind != StepKind::Dispatched;
+        let mut steps: Vec<(usize, &Step)> = reply.way.iter().filter(is_shown).enumerate().collect();
+        steps.sort_by_key(|(_, step)| step.kind != StepKind::Converted);
+        let mut taken = vec![finding.primary.span];
+        let mut landmarks = BTreeMap::new();
+        for (position, step) in steps {
+            // Nested labels on one line are hard to read.
+            if taken.len() > MAX_STEPS || taken.iter().any(|&span| collide(sources, span, step.span)) {
+                continue;
+            }
+            taken.push(step.span);
+            let label = Label::new(step.span, step_text(step.kind, position));
+            let is_landmark = position == 0 || step.kind == StepKind::Converted || step.span == reply.escape.span();
+            if index == 0 && is_landmark {
+                landmarks.insert(position, label);
+            } else {
+                finding.further.push(label);
+            }
         }
+        finding.way.extend(landmarks.into_values());
     }
-    let middle = STEPS_AT_EACH_END..shown.len().saturating_sub(STEPS_AT_EACH_END);
-    shown.into_values().enumerate().filter(|(index, _)| !middle.contains(index)).map(|(_, label)| label).collect()
+    finding
 }
 
 /// Whether labels at these spans would underline the same text.
-pub fn collide(sources: &Sources, a: Span, b: Span) -> bool {
+fn collide(sources: &Sources, a: Span, b: Span) -> bool {
     let (a, b) = (sources.shorten(a), sources.shorten(b));
     a.file == b.file && a.lo < b.hi && b.lo < a.hi
 }
 
-fn step_text(step: &Step) -> Option<&'static str> {
-    match step.kind {
-        StepKind::Raised => Some("the failure starts here"),
-        StepKind::Exit | StepKind::LoopExit => Some("it is returned here"),
-        StepKind::Handled => Some("it is handled here"),
-        StepKind::Converted => Some("it becomes a JSON-RPC error here"),
-        // Its span is a whole dispatcher, which would bury the other labels.
-        StepKind::Dispatched => None,
+fn step_text(kind: StepKind, position: usize) -> &'static str {
+    match kind {
+        StepKind::Converted => "it becomes a JSON-RPC error here",
+        _ if position == 0 => "the failure starts here",
+        StepKind::Handled => "it is handled here",
+        _ => "it is returned here",
     }
 }

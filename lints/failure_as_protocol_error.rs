@@ -90,15 +90,15 @@ fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
         }
     };
     let remedy = analysis.remedy(reply);
-    Finding {
-        way: describe::way(&analysis.sources, reply, reply.escape.span()),
+    let finding = Finding {
         notes: vec![what_is_seen(reply)],
         help: Some(Help { advice: remedy.advice.to_owned(), code: Some(remedy.code.to_owned()) }),
         tools,
         subject,
         cause: shared_conversion(reply),
         ..Finding::new(&LINT, reply.unit, message, Label::new(reply.escape.span(), label))
-    }
+    };
+    describe::with_ways(finding, &analysis.sources, replies.iter().copied())
 }
 
 /// The helper or `From` impl that makes the error, which other tools may use too.

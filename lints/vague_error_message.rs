@@ -126,10 +126,10 @@ fn report(analysis: &Analysis, literal: Span, uses: &[(&Reply, String)]) -> Find
     let message = format!("a failure of {} does not say what went wrong", describe::name_tools(analysis, &tools));
     let label = format!("{} sees only {}", describe::reader(reply.channel), describe::quote(text));
     let advice = "log the cause, then say which operation or argument failed and whether to retry or what to change";
-    Finding {
-        way: describe::way(&analysis.sources, reply, literal),
+    let finding = Finding {
         help: Some(Help { advice: advice.to_owned(), code: None }),
         tools,
         ..Finding::new(&LINT, reply.unit, message, Label::new(literal, label))
-    }
+    };
+    describe::with_ways(finding, &analysis.sources, uses.iter().map(|(reply, _)| *reply))
 }

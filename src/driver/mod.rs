@@ -3,6 +3,7 @@
 mod arguments;
 mod build_flags;
 mod console;
+mod emit;
 mod format;
 mod level_flags;
 mod steps;

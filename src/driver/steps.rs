@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::Status;
 use super::arguments::{Arguments, Topic};
 use super::console::Console;
-use super::format::{Format, Layout};
+use super::emit::{write_diagnostics, write_tools};
+use super::format::Format;
 use crate::finding::{Context, Finding, Options};
 use crate::flow::{self, Analysis};
-use crate::output::{Detail, Report, human, json, lint_list, short, summary, tool_list};
+use crate::output::{Detail, Report, lint_list, summary};
 use crate::policy::{self, Levels, Scope};
 use crate::protocol::Revision;
 use crate::{lints, sdk, workspace};
@@ -57,33 +58,4 @@ fn run_lints(analysis: &Analysis, levels: &Levels, revision: Option<Revision>) -
     let context = Context { analysis, options: &options };
     let enabled = lints::ALL.iter().filter(|lint| levels.ruling(lint).is_some());
     enabled.flat_map(|lint| (lint.check)(&context)).collect()
-}
-
-fn write_diagnostics(report: &Report, format: Format, console: &Console) -> Result<()> {
-    match format {
-        Format::Text(layout) => write_text(report, layout, console),
-        Format::Json(rendering) => console.stdout(|out| json::write(out, report, rendering)),
-        Format::TextThenJson(layout) => {
-            write_text(report, layout, console)?;
-            console.stdout(|out| json::write_end(out, report))
-        }
-    }
-}
-
-/// Files that could not be read may hold tools, so they are still reported.
-fn write_tools(report: &Report, format: Format, console: &Console) -> Result<()> {
-    if let Format::Text(layout) = format {
-        write_text(report, layout, console)?;
-        console.stdout(|out| tool_list::write_table(out, report))
-    } else {
-        write_text(report, Layout::Short, console)?;
-        console.stdout(|out| tool_list::write_json(out, report))
-    }
-}
-
-fn write_text(report: &Report, layout: Layout, console: &Console) -> Result<()> {
-    console.stderr(|out| match layout {
-        Layout::Human => human::write(out, report, console.palette),
-        Layout::Short => short::write(out, report),
-    })
 }

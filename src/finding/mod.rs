@@ -19,6 +19,8 @@ pub struct Finding {
     pub way: Vec<Label>,
     /// Other places with the same fault.
     pub others: Vec<Label>,
+    /// The ways of further failures with this fault, which people see only on request.
+    pub further: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Option<Help>,
     /// The tools that it affects.
@@ -45,13 +47,26 @@ pub struct Help {
 
 impl Finding {
     pub fn new(lint: &'static Lint, unit: UnitId, message: String, primary: Label) -> Self {
-        let (way, others, notes, tools) = Default::default();
-        Finding { lint, unit, message, primary, way, others, notes, help: None, tools, subject: None, cause: None }
+        let (way, others, further, notes, tools) = Default::default();
+        Finding {
+            lint,
+            unit,
+            message,
+            primary,
+            way,
+            others,
+            further,
+            notes,
+            help: None,
+            tools,
+            subject: None,
+            cause: None,
+        }
     }
 
     /// Every place that it touches, the primary one first.
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
-        std::iter::once(&self.primary).chain(&self.way).chain(&self.others)
+        std::iter::once(&self.primary).chain(&self.way).chain(&self.others).chain(&self.further)
     }
 }
 

@@ -48,7 +48,8 @@ impl Survey {
         let syntax = self.program().function(id).syntax.clone();
         let gives_verdict =
             syntax.output.spelling().contains(&"bool".into()) && !guesses::asks_completeness(&syntax.name);
-        let claims_success = gives_verdict || run.effects.iter().any(|effect| matches!(effect, Effect::ClaimedSuccess));
+        let says_success = run.effects.iter().any(|effect| matches!(effect, Effect::ClaimedSuccess));
+        let claims_success = gives_verdict || says_success;
         let mut calls: IndexMap<Span, ClientCall> = IndexMap::new();
         for effect in &run.effects {
             let &Effect::UsedResult(span, usage, place) = effect else { continue };
@@ -72,7 +73,12 @@ impl Survey {
         let (open, closed): (Vec<_>, Vec<_>) =
             calls.into_values().partition(|call| returned.contains(&call.span) && !call.reads_is_error);
         self.facts.calls.extend(closed);
-        !open.is_empty()
+        let is_open = !open.is_empty();
+        // No caller can take back what was logged.
+        self.facts.calls.extend(
+            open.into_iter().filter(|_| says_success).map(|call| ClientCall { content_uses: Vec::new(), ..call }),
+        );
+        is_open
     }
 
     /// A function that is given a result, by no call that we saw.

@@ -9,7 +9,7 @@ use crate::program::{ConstantId, FunctionId, Resolved, Ty};
 use crate::protocol::CodeRange;
 use crate::source::{FileId, Span};
 use crate::value::{Shape, Value};
-use crate::workspace::relative;
+use crate::workspace::{TargetKind, relative};
 
 impl Survey {
     pub fn add_code_use(&mut self, unit: UnitId, usage: &CodeUse) {
@@ -78,10 +78,25 @@ impl Survey {
             return;
         }
         let crates = self.dependents(unit);
-        if self.program().count_mentions(&crates, syntax.name) == 1 {
+        if !self.is_lone_export(unit, id) && self.program().count_mentions(&crates, syntax.name) == 1 {
             let run = self.probe(unit, Scenario::Anything, |evaluator| evaluator.constant(id));
             self.add_table(unit, &run.value);
         }
+    }
+
+    /// A library's users may only compare with such a constant. Beside others, it is part of a table of codes.
+    fn is_lone_export(&self, unit: UnitId, id: ConstantId) -> bool {
+        let program = &self.evaluator.program;
+        let own = program.constant(id);
+        let is_sibling = |&other: &ConstantId| {
+            let constant = program.constant(other);
+            other != id
+                && constant.home.module == own.home.module
+                && constant.syntax.is_public
+                && constant.syntax.code.text().contains(CODE_PREFIX)
+        };
+        let is_exported = own.syntax.is_public && self.facts.unit(unit).target.kind == TargetKind::Lib;
+        is_exported && !program.krate(self.crates[unit.0].id).constants.iter().any(is_sibling)
     }
 
     /// Takes the numbers in a value, or at the top of its tuples, for codes.
@@ -89,7 +104,7 @@ impl Survey {
         for alt in value.iter() {
             match &alt.shape {
                 &Shape::Int(number, written) if CodeRange::of(number).is_unusual() => {
-                    drop(self.code_site(unit, Code { number, written }))
+                    self.code_site(unit, Code { number, written });
                 }
                 Shape::Record(record) if record.tag.is_wrapper() => {
                     record.fields.iter().for_each(|(_, part)| self.add_table(unit, part))

@@ -8,12 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
 use super::eval::{Effect, Scenario};
-use super::outcome::{Outcome, Outcomes};
+use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
 use super::replies::Audience;
 use super::survey::Survey;
 use super::{Occasion, Tool};
 use crate::program::{FunctionId, Head};
+use crate::protocol::Channel;
 use crate::source::{Name, Span};
 use crate::value::{Blame, StepKind};
 
@@ -24,6 +25,10 @@ struct Dispatcher {
     /// The servers whose routers it hands the request to. Unknown stands for its own.
     routes: Vec<Head>,
     for_unknown_tool: Outcomes,
+    /// What a request may get whichever tool it names.
+    shared: FxHashSet<OutcomeKey>,
+    /// What only a tool that is looked up at run time gives.
+    looked_up: FxHashSet<OutcomeKey>,
 }
 
 /// One run of a dispatcher.
@@ -61,7 +66,7 @@ impl Survey {
             let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
             outcomes
                 .iter()
-                .filter(|it| it.channel == crate::protocol::Channel::ProtocolError)
+                .filter(|it| it.channel == Channel::ProtocolError)
                 .for_each(|outcome| self.add_reply(outcome, &audience));
         }
     }
@@ -86,7 +91,13 @@ impl Survey {
             }
         }
         let for_unknown_tool = self.ask(&handler, Scenario::UnknownTool).outcomes;
-        Dispatcher { handler, names, looks_up_names, routes, for_unknown_tool }
+        let shared = for_unknown_tool.keys();
+        let looked_up = if looks_up_names {
+            self.ask(&handler, Scenario::UnnamedTool).outcomes.keys()
+        } else {
+            FxHashSet::default()
+        };
+        Dispatcher { handler, names, looks_up_names, routes, for_unknown_tool, shared, looked_up }
     }
 
     /// The hand-written `call_tool` through which the outcomes of a declared tool go.
@@ -111,8 +122,8 @@ impl Survey {
         let mut outcomes = Outcomes::of_delivered(&self.evaluator.program, &value);
         if let Some(router) = router.filter(|_| !value.is_empty()) {
             let served = self.ask(&router.handler, Scenario::RoutedTool(tool.name.unwrap_or_default(), value));
-            outcomes.all = router.own_outcomes(served.outcomes.all);
-            outcomes.has_gaps |= served.outcomes.has_gaps;
+            outcomes = Outcomes { has_gaps: outcomes.has_gaps || served.outcomes.has_gaps, ..served.outcomes };
+            router.narrow(&mut outcomes, Some(tool.name.unwrap_or_default()));
         }
         self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, &[handler.extent]);
     }
@@ -123,20 +134,16 @@ impl Survey {
         for (&name, &span) in dispatcher.names.iter().filter(|(name, _)| !routed.contains(name)) {
             runs.push((Some(name), span, self.ask(handler, Scenario::Tool(name))));
         }
-        let is_proxy = handler.sdk.is_some()
-            && dispatcher.names.is_empty()
-            && dispatcher.routes.is_empty()
-            && !dispatcher.looks_up_names;
+        let is_proxy = dispatcher.is_proxy();
         if dispatcher.looks_up_names || is_proxy {
             runs.push((None, handler.name_span, self.ask(handler, Scenario::UnnamedTool)));
         }
         let mut reached_by = FxHashMap::default();
         let mut callers: FxHashMap<FunctionId, FxHashSet<Span>> = FxHashMap::default();
         for (_, _, served) in &runs {
-            let keys: FxHashSet<_> = served.outcomes.all.iter().map(Outcome::key).collect();
-            keys.into_iter().for_each(|key| *reached_by.entry(key).or_insert(0) += 1);
+            served.outcomes.keys().into_iter().for_each(|key| *reached_by.entry(key).or_insert(0) += 1);
             for (arm, callees) in served.choices() {
-                callees.iter().for_each(|&callee| drop(callers.entry(callee).or_default().insert(arm)));
+                callees.iter().for_each(|&callee| callers.entry(callee).or_default().extend([arm]));
             }
         }
         let is_refusal = |outcome: &Outcome| {
@@ -151,19 +158,8 @@ impl Survey {
         }
         let has_names = runs.len() > 1 || !routed.is_empty();
         for (name, span, mut served) in runs {
-            let is_refused = !refusals.is_empty()
-                && served
-                    .outcomes
-                    .all
-                    .iter()
-                    .map(Outcome::key)
-                    .filter(|key| refusals.contains(key))
-                    .collect::<FxHashSet<_>>()
-                    .len()
-                    == refusals.len();
-            if !is_proxy {
-                served.outcomes.all = dispatcher.own_outcomes(std::mem::take(&mut served.outcomes.all));
-            }
+            let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
+            dispatcher.narrow(&mut served.outcomes, name);
             let is_tool = match name {
                 Some(_) => {
                     served.choices().next().is_some()
@@ -198,9 +194,10 @@ impl Survey {
         homes: &[Span],
     ) {
         let is_followed = !outcomes.has_gaps
-            && outcomes.all.iter().all(|outcome| {
-                outcome.history.blame() != Blame::Unknown || outcome.channel != crate::protocol::Channel::ProtocolError
-            });
+            && outcomes
+                .all
+                .iter()
+                .all(|outcome| outcome.history.blame() != Blame::Unknown || outcome.channel != Channel::ProtocolError);
         let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
         let audience = Audience { unit: handler.unit, tool: Some(tool), occasion: Occasion::ToolCall, homes };
         outcomes.all.iter().for_each(|outcome| self.add_reply(outcome, &audience));
@@ -208,11 +205,21 @@ impl Survey {
 }
 
 impl Dispatcher {
-    /// Leaves out what a request gets whichever tool it names.
-    fn own_outcomes(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
-        let shared: FxHashSet<_> = self.for_unknown_tool.all.iter().map(Outcome::key).collect();
-        outcomes.retain(|outcome| outcome.history.is_dispatched() || !shared.contains(&outcome.key()));
-        outcomes
+    /// Whether it passes on calls of tools that it does not know, so that all it does is some tool's work.
+    fn is_proxy(&self) -> bool {
+        let is_foreign = |outcome: &Outcome| outcome.channel == Channel::Success && outcome.span.is_none();
+        let ignores_name = self.names.is_empty() && !self.looks_up_names;
+        self.handler.sdk.is_some()
+            && self.routes.is_empty()
+            && (ignores_name || self.for_unknown_tool.all.iter().any(is_foreign))
+    }
+
+    /// Keeps what is the tool's own.
+    fn narrow(&self, outcomes: &mut Outcomes, name: Option<Name>) {
+        let is_others = |key| self.shared.contains(&key) || (name.is_some() && self.looked_up.contains(&key));
+        if name.is_some() || !self.is_proxy() {
+            outcomes.all.retain(|outcome| outcome.history.is_dispatched() || !is_others(outcome.key()));
+        }
     }
 }
 

@@ -93,7 +93,7 @@ impl Survey {
                             else {
                                 continue;
                             };
-                            let name = Some(self.declared_name(unit, id, attribute));
+                            let name = Some(self.declared_name(unit, id, attribute, sdk));
                             entries.tools.push(Declared {
                                 name,
                                 handler: self.handler(unit, id, Some((sdk.clone(), delivery))),
@@ -143,10 +143,14 @@ impl Survey {
         }
     }
 
-    fn declared_name(&mut self, unit: UnitId, id: FunctionId, attribute: &Attribute) -> Name {
+    fn declared_name(&mut self, unit: UnitId, id: FunctionId, attribute: &Attribute, sdk: &InUse) -> Name {
         let function = self.program().function(id);
         let given = attribute.value("name").and_then(|code| crate::syntax::parse_arguments(&code));
-        let Some([expr]) = given.as_deref() else { return function.syntax.name };
+        let Some([expr]) = given.as_deref() else {
+            let written = self.evaluator.program.sources.text(function.syntax.name_span);
+            let stays_raw = written.starts_with("r#") && sdk.release() < sdk.sdk.strips_raw_prefix;
+            return if stays_raw { written.into() } else { function.syntax.name };
+        };
         let scope = self.program().scope_at(function.home);
         let run = self.probe(unit, Scenario::Anything, |evaluator| evaluator.eval_in(scope, expr));
         super::eval::tool_name(&run.value).map_or(function.syntax.name, |(name, _)| name)

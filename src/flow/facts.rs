@@ -54,6 +54,7 @@ pub struct Reply {
     pub unit: UnitId,
     /// `None` if no tool has been chosen.
     pub tool: Option<ToolId>,
+    #[expect(dead_code)]
     pub occasion: Occasion,
     pub channel: Channel,
     /// The codes that a JSON-RPC error may have, as far as we know them.
@@ -116,8 +117,6 @@ pub struct Exposure {
     pub kind: Exposed,
     /// The placeholder or call that puts it into the text.
     pub span: Span,
-    /// Where it comes from.
-    pub source: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -132,7 +132,15 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
     ) || (text.starts_with("tool")
         && has_any(
             &text,
-            &["not found", "is disabled", "not enabled", "not available", "not allowed", "not registered"],
+            &[
+                "not found",
+                "is disabled",
+                "not enabled",
+                "not available",
+                "not allowed",
+                "is blocked",
+                "not registered",
+            ],
         ));
     let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
     let is_machinery = serializes

@@ -30,9 +30,11 @@ pub(super) struct Outcomes {
     pub has_gaps: bool,
 }
 
+/// Equal for an outcome that two runs of one dispatcher share.
+pub(super) type OutcomeKey = (Channel, Option<Span>, Option<Origin>, Option<Span>);
+
 impl Outcome {
-    /// Equal for an outcome that two runs of one dispatcher share.
-    pub fn key(&self) -> impl std::hash::Hash + Eq + use<> {
+    pub fn key(&self) -> OutcomeKey {
         (self.channel, self.history.first_span(), self.history.cause, self.span)
     }
 }
@@ -48,6 +50,10 @@ pub(super) fn responses(program: &Program, run: &Run) -> Vec<Alt> {
 }
 
 impl Outcomes {
+    pub fn keys(&self) -> rustc_hash::FxHashSet<OutcomeKey> {
+        self.all.iter().map(Outcome::key).collect()
+    }
+
     /// Reads `Ok` as a result and `Err` as a JSON-RPC error.
     pub fn of_delivered(program: &Program, value: &Value) -> Self {
         let mut outcomes = Outcomes::default();

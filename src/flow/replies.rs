@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::survey::Survey;
 use super::{Escape, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
-use crate::protocol::Channel;
+use crate::protocol::{Channel, METHOD_NOT_FOUND};
 use crate::source::Span;
 use crate::value::{Blame, Origin, Shape, Step, StepKind, Value};
 
@@ -32,7 +32,7 @@ impl Survey {
             occasion: audience.occasion,
             channel: outcome.channel,
             codes: outcome.codes.clone(),
-            blame: if is_expected { Blame::ToolName } else { blame(history.cause, &wordings) },
+            blame: if is_expected { Blame::ToolName } else { blame(outcome, &wordings) },
             cause: history.cause,
             wordings,
             has_details: !outcome.details.is_empty(),
@@ -52,9 +52,13 @@ fn of_failures(text: &Value) -> Value {
     })
 }
 
-/// Where values do not tell the cause, the message may.
-fn blame(cause: Option<Origin>, wordings: &[Wording]) -> Blame {
-    let by_value = cause.map_or(Blame::Work, Origin::blame);
+/// Where values do not tell the cause, the code or the message may.
+fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
+    let is_refusal = !outcome.codes.is_empty() && outcome.codes.iter().all(|code| code.number == METHOD_NOT_FOUND);
+    if is_refusal && outcome.history.cause.is_none() {
+        return Blame::ToolName;
+    }
+    let by_value = outcome.history.blame();
     let by_wording = wordings
         .iter()
         .map(|wording| guesses::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame))
@@ -73,10 +77,22 @@ fn escape(way: &[Step], homes: &[Span], made: Option<Span>) -> Escape {
         return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
     }
     let inside = &way[..dispatched];
-    let last_in = |home: &Span| {
-        let mut steps = inside.iter().filter(|step| home.contains(step.span));
+    let last_in = |(index, home): (usize, &Span)| {
+        // A function that the failure enters from the arm is only a mapper.
+        let is_in_arm = |step: &Step| index + 1 < homes.len() && homes[homes.len() - 1].contains(step.span);
+        let before_arm = &inside[..inside.iter().position(is_in_arm).unwrap_or(inside.len())];
+        let mut steps = before_arm.iter().filter(|step| home.contains(step.span));
         steps.clone().rfind(|step| step.kind.is_exit()).or(steps.next_back()).map(|step| step.span)
     };
     let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
-    Escape::Tool(homes.iter().find_map(last_in).or(elsewhere).or(made).or(homes.first().copied()).unwrap_or_default())
+    Escape::Tool(
+        homes
+            .iter()
+            .enumerate()
+            .find_map(last_in)
+            .or(elsewhere)
+            .or(made)
+            .or(homes.first().copied())
+            .unwrap_or_default(),
+    )
 }

@@ -79,7 +79,9 @@ fn single(part: Part) -> Vec<Wording> {
 /// Each way of writing one choice after another.
 fn joined(choices: impl Iterator<Item = Vec<Wording>>) -> Vec<Wording> {
     choices.fold(vec![Wording::default()], |starts, ends| {
-        let ends = if ends.is_empty() { single(Part::Value(Origin::Own)) } else { ends };
+        // We do not know which of two choices go together.
+        let is_open = ends.is_empty() || (starts.len() > 1 && ends.len() > 1);
+        let ends = if is_open { single(Part::Value(Origin::Own)) } else { ends };
         let pairs = starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end)));
         let join = |(start, end): (&Wording, &Wording)| {
             let mut parts = [&start.parts[..], &end.parts[..]].concat();
@@ -99,10 +101,11 @@ pub(super) fn exposures(values: [&Value; 2]) -> Vec<Exposure> {
                 continue;
             }
             if let Shape::Text(pieces) = &alt.shape {
-                into.extend(pieces.iter().filter_map(|piece| {
-                    let (error, span) = piece.debugged_error()?;
-                    Some(Exposure { kind: Exposed::DebugOfError, span, source: error.history.first_span() })
-                }));
+                into.extend(
+                    pieces.iter().filter_map(|piece| {
+                        Some(Exposure { kind: Exposed::DebugOfError, span: piece.debugged_error()? })
+                    }),
+                );
             }
             alt.for_each_part(|part| gather(part, seen, into));
         }

@@ -2,7 +2,7 @@
 
 use crate::program::{Program, Tagging};
 use crate::source::Name;
-use crate::value::{Alt, Piece, Shape, Tag, Value};
+use crate::value::{Alt, Shape, Tag, Value};
 
 pub type Entries = Vec<(Name, Value)>;
 
@@ -93,12 +93,4 @@ pub fn responses(program: &Program, value: &Value) -> Vec<Alt> {
     let mut found = Vec::new();
     gather(program, value, &mut Default::default(), &mut found);
     found
-}
-
-/// Looks through text that is nothing but one value, written out.
-pub fn unwritten(alt: &Alt) -> Option<&Value> {
-    match &alt.shape {
-        Shape::Text(pieces) if let [Piece::Shown(value, _) | Piece::Serialized(value)] = &pieces[..] => Some(value),
-        _ => None,
-    }
 }

@@ -15,6 +15,7 @@ pub(super) struct Diagnostic<'a> {
     pub primary: Option<Label>,
     /// The way from the cause, and then other places with the fault. No span is labelled twice.
     pub secondary: Vec<&'a Label>,
+    pub further: Vec<&'a Label>,
     pub notes: &'a [String],
     pub help: Option<&'a Help>,
     /// About the lint itself, and so given only with its first finding.
@@ -49,6 +50,7 @@ impl<'a> Diagnostic<'a> {
             finding: None,
             primary: problem.span.map(|span| Label::new(span, "")),
             secondary: Vec::new(),
+            further: Vec::new(),
             notes: &[],
             help: None,
             lint_notes: Vec::new(),
@@ -56,13 +58,15 @@ impl<'a> Diagnostic<'a> {
     }
 
     fn of_finding(finding: &'a Finding, severity: Severity) -> Self {
-        let mut labelled = FxHashSet::default();
+        let mut labelled = FxHashSet::from_iter([finding.primary.span]);
+        let mut is_new = |label: &&Label| labelled.insert(label.span);
         Diagnostic {
             severity,
             message: &finding.message,
             finding: Some(finding),
             primary: Some(finding.primary.clone()),
-            secondary: finding.labels().filter(|label| labelled.insert(label.span)).skip(1).collect(),
+            secondary: finding.way.iter().chain(&finding.others).filter(&mut is_new).collect(),
+            further: finding.further.iter().filter(&mut is_new).collect(),
             notes: &finding.notes,
             help: finding.help.as_ref(),
             lint_notes: Vec::new(),

@@ -62,7 +62,8 @@ pub(super) fn render(report: &Report, diagnostic: &Diagnostic, palette: Palette)
 /// The primary label comes first.
 fn one_line_labels(report: &Report, diagnostic: &Diagnostic) -> Vec<Label> {
     let mut labelled = FxHashSet::default();
-    let all = diagnostic.primary.iter().chain(diagnostic.secondary.iter().copied());
+    let further = diagnostic.further.iter().filter(|_| report.detail == Detail::Full);
+    let all = diagnostic.primary.iter().chain(diagnostic.secondary.iter().chain(further).copied());
     all.map(|label| Label::new(report.sources().shorten(label.span), &label.text))
         .filter(|label| labelled.insert(label.span))
         .collect()

@@ -149,7 +149,7 @@ impl<'a> Target<'a> {
 impl<'a> Message<'a> {
     fn new(report: &'a Report, diagnostic: &'a Diagnostic, rendered: String) -> Self {
         let primary = diagnostic.primary.iter().map(|label| Span { is_primary: true, ..Span::new(report, label) });
-        let secondary = diagnostic.secondary.iter().map(|label| Span::new(report, label));
+        let secondary = diagnostic.secondary.iter().chain(&diagnostic.further).map(|label| Span::new(report, label));
         let notes = diagnostic.notes.iter().map(|text| Message::note(text));
         let lint_notes = diagnostic.lint_notes.iter().map(|text| Message::note(text));
         Message {

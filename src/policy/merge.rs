@@ -38,5 +38,6 @@ fn absorb(first: &mut Finding, later: Finding) {
         first.others.push(later.primary);
     }
     first.others.extend(later.others);
+    first.further.extend(later.way.into_iter().chain(later.further));
     first.tools.extend(later.tools);
 }

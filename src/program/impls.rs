@@ -125,6 +125,16 @@ impl Program {
         spelt.into_iter().flatten().filter(|&found| self.implemented_trait(found).head == Head::Dyn(id)).collect()
     }
 
+    /// The impl by which a type has a trait: its own, else a blanket one.
+    pub fn impl_for(&mut self, id: TraitId, head: Head) -> Option<ImplId> {
+        let own = self.impls_for(head).into_iter().find(|&found| self.implemented_trait(found).head == Head::Dyn(id));
+        own.or_else(|| {
+            self.impls_of(id)
+                .into_iter()
+                .find(|&found| matches!(self.impl_scope(found).self_ty.head, Head::Dyn(_) | Head::Unknown))
+        })
+    }
+
     /// The types that have a trait, also through a blanket impl over another trait.
     pub fn implementors(&mut self, id: TraitId) -> Vec<Ty> {
         let mut traits = vec![id];

@@ -24,6 +24,7 @@ pub const SDK: Sdk = Sdk {
         },
     )]),
     rewrites_missing_resource: None,
+    strips_raw_prefix: FIRST,
 };
 
 const ERRORS: &[&str] = &["McpError", "ErrorData", "JsonRpcError", "RpcError"];

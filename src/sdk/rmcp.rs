@@ -35,6 +35,7 @@ pub const SDK: Sdk = Sdk {
         ),
     ]),
     rewrites_missing_resource: Some((1, 8, 0)),
+    strips_raw_prefix: (3, 14, 0),
 };
 
 const ADVICE: &str = "return the failure as a result";

@@ -27,7 +27,10 @@ pub struct Sdk {
     pub revisions: Since<Revision>,
     pub remedies: Since<Remedy>,
     /// From this version, -32002 from a resource handler is sent as the peer's revision requires.
+    #[expect(dead_code)]
     pub rewrites_missing_resource: Option<Release>,
+    /// From this version, a tool whose function is `r#move` is named `move`.
+    pub strips_raw_prefix: Release,
 }
 
 /// Values that each hold from one release on. The first holds from the start.
@@ -78,6 +81,7 @@ pub enum OnOk {
     /// A tool result is sent as it is; anything else becomes the content of a success.
     Result,
     /// Even a failed tool result becomes the content of a success.
+    #[expect(dead_code)]
     Content,
 }
 
@@ -123,6 +127,7 @@ pub enum Api {
     /// Serializes its first argument, which can fail.
     Serialize,
     /// Sets this field of the receiver.
+    #[expect(dead_code)]
     Set(&'static str),
     /// Describes a tool, whose name is the first argument.
     Describe,

@@ -95,6 +95,7 @@ pub struct Trait {
     pub members: Vec<Item>,
 }
 
+#[expect(dead_code)]
 pub struct Impl {
     /// From `impl` to the closing brace.
     pub span: Span,
@@ -202,7 +203,7 @@ pub enum ExprKind {
     Continue(Option<Name>),
     Macro(Box<MacroCall>),
     /// `panic!`, `todo!` and their kin, by name.
-    Panic(Name),
+    Panic(#[expect(dead_code)] Name),
 }
 
 pub struct MethodCall {

@@ -115,6 +115,15 @@ impl History {
         self.steps().into_iter().fold(start, |history, step| history.then(step.kind, step.span))
     }
 
+    /// As [`Self::after`], unless this is made of that failure and so has its steps already.
+    pub fn caused_by(&self, failure: &History) -> Self {
+        if self.trail.is_some() && self.first_span() == failure.first_span() {
+            History { cause: failure.cause, ..self.clone() }
+        } else {
+            self.after(failure)
+        }
+    }
+
     /// From the cause onwards.
     pub fn steps(&self) -> Vec<Step> {
         let links = std::iter::successors(self.trail.as_deref(), |link| link.previous.as_deref());

@@ -263,7 +263,8 @@ impl Value {
         if self.interest() < Interest::Outcome {
             return self.clone();
         }
-        self.retraced(&|alt| (alt.interest >= Interest::Outcome).then(|| alt.history.then(kind, span)))
+        let is_outcome = |alt: &Alt| alt.interest >= Interest::Outcome && alt.tag() != Some(Tag::None);
+        self.retraced(&|alt| is_outcome(alt).then(|| alt.history.then(kind, span)))
     }
 }
 

@@ -2,7 +2,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Alt, Interest, Origin, Role, Value};
+use super::{Interest, Origin, Role, Value};
 use crate::program::{AdtId, Extern, Head, Resolved, Scope, Ty};
 use crate::source::{Name, Span};
 use crate::syntax;
@@ -99,19 +99,17 @@ impl Unknown {
 }
 
 impl Piece {
-    /// The error, or one of the list of errors, whose `Debug` form this is.
-    pub fn debugged_error(&self) -> Option<(&Alt, Span)> {
-        fn error_in(value: &Value) -> Option<&Alt> {
-            value.iter().find_map(|alt| match &alt.shape {
-                Shape::List(list) => list.items.iter().find_map(error_in),
-                _ => alt.payload(Tag::Some).or(alt.payload(Tag::Err)).map_or_else(
-                    || (alt.history.role == Role::Error && alt.ty().head != Head::Text).then_some(alt),
-                    error_in,
-                ),
+    /// Its placeholder, if this is the `Debug` form of an error or of a list of errors.
+    pub fn debugged_error(&self) -> Option<Span> {
+        fn holds_error(value: &Value) -> bool {
+            value.iter().any(|alt| match (&alt.shape, alt.payload(Tag::Some).or(alt.payload(Tag::Err))) {
+                (Shape::List(list), _) => list.items.iter().any(holds_error),
+                (_, Some(payload)) => holds_error(payload),
+                _ => alt.history.role == Role::Error && alt.ty().head != Head::Text,
             })
         }
         let Piece::Debug(value, span) = self else { return None };
-        Some((error_in(value)?, *span))
+        holds_error(value).then_some(*span)
     }
 }
 

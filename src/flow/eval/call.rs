@@ -10,7 +10,7 @@ use crate::program::{FunctionDef, FunctionId, Head, Resolved, Signature, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, position};
-use crate::value::{Alt, Closure, Interest, Origin, Shape, Tag, Value};
+use crate::value::{Alt, Closure, History, Interest, Origin, Role, Shape, Tag, Unknown, Value};
 
 const MAX_DEPTH: usize = 256;
 /// A function with a longer body sees only the arguments that can change an outcome.
@@ -124,8 +124,26 @@ impl Evaluator {
             let argument = self.coerce(&call.argument(index), ty, call.span);
             arguments.push(if is_small { argument } else { widened(&argument) });
         }
+        self.call_fitted(id, &signature, &arguments, call)
+    }
+
+    /// Calls a `From` impl. Its argument is not coerced, which could lead to the same conversion again.
+    pub(super) fn call_conversion(&mut self, id: FunctionId, argument: &Alt, span: Span) -> Value {
+        let signature = self.program.signature(id, &Ty::default(), &[]);
+        let argument = match (argument.unknown(), signature.parameters.first()) {
+            (Some(unknown), Some(ty)) if !unknown.ty.is_known() => {
+                argument.with_shape(Shape::Unknown(Unknown { ty: ty.clone(), ..unknown.clone() }))
+            }
+            _ => argument.clone(),
+        };
+        let arguments = [argument.into()];
+        self.call_fitted(id, &signature, &arguments, Call::new(&arguments, span))
+    }
+
+    fn call_fitted(&mut self, id: FunctionId, signature: &Signature, arguments: &[Value], call: Call) -> Value {
+        let function = self.program.function(id);
         self.frame.callees.push(id);
-        let key = FxBuildHasher.hash_one((id, &signature.scope.self_ty, call.types, &arguments));
+        let key = FxBuildHasher.hash_one((id, &signature.scope.self_ty, call.types, arguments));
         let known = self
             .summaries
             .get(&key)
@@ -133,10 +151,10 @@ impl Evaluator {
         let summary = match known {
             Some(summary) => summary.clone(),
             None if self.is_too_deep() => return self.cut_short(signature.output.clone(), call.span),
-            None if self.is_recursive(id, &arguments) => {
-                return Value::unknown(signature.output.clone(), Origin::Unfollowed);
+            None if self.is_recursive(id, arguments) => {
+                return of_recursion(&signature.output, call);
             }
-            None => self.summarize(id, &function, &signature, &arguments, key),
+            None => self.summarize(id, &function, signature, arguments, key),
         };
         self.effects.extend_from_slice(&summary.effects);
         for (index, written) in &summary.written {
@@ -146,7 +164,12 @@ impl Evaluator {
                 self.assign(place, written.clone());
             }
         }
-        summary.value.clone()
+        let is_given_only_name = arguments.len() > usize::from(function.syntax.has_receiver)
+            && arguments
+                .iter()
+                .skip(usize::from(function.syntax.has_receiver))
+                .all(|it| it.origin() == Origin::ToolName);
+        if is_given_only_name { blamed_on_name(&summary.value) } else { summary.value.clone() }
     }
 
     /// A wrapper may well be handed a closure that uses the wrapper again.
@@ -209,5 +232,23 @@ fn widened(value: &Value) -> Value {
         Some(record) if record.fields.is_empty() => Value::record(record.tag, [], Span::default()),
         _ if let Some(payload) = alt.payload(Tag::Some) => widened(payload).wrapped(Tag::Some),
         _ => Value::unknown(alt.ty(), alt.origin),
+    })
+}
+
+/// A recursive call fails in no way that the call around it does not.
+fn of_recursion(output: &Ty, call: Call) -> Value {
+    match output.head {
+        Head::Result => Value::unknown(output.argument(0), call.derived_origin()).wrapped(Tag::Ok),
+        _ => Value::unknown(output.clone(), call.derived_origin()),
+    }
+}
+
+/// What a function refuses that is given nothing but the tool's name, it refuses for that name.
+fn blamed_on_name(value: &Value) -> Value {
+    value.retraced(&|alt| {
+        let history = &alt.history;
+        let is_refusal =
+            history.role == Role::Error && !history.is_dispatched() && history.cause.is_none_or(|it| it == Origin::Own);
+        is_refusal.then(|| History { cause: Some(Origin::ToolName), ..history.clone() })
     })
 }

@@ -2,7 +2,6 @@
 //! target is known.
 
 use super::Evaluator;
-use super::call::Call;
 use super::wrappers::{result_sides, unguarded};
 use crate::program::{Conversion, Head, Ty};
 use crate::source::Span;
@@ -107,11 +106,10 @@ impl Evaluator {
                 _ => blanket.or(boxed),
             }
         })?;
-        let argument = [Value::from(alt.clone())];
         let made = match *conversion {
-            Conversion::Function(id) => self.call_function(id, &Ty::default(), Call::new(&argument, span)),
+            Conversion::Function(id) => self.call_conversion(id, alt, span),
             Conversion::Variant(id, index, field) => {
-                self.build_variant(id, index, vec![(field, argument[0].clone())], span)
+                self.build_record(Tag::Variant(id, index), vec![(field, alt.clone().into())], span)
             }
         };
         Some(if alt.history.role.is_failure() { continuing(&made, &alt.history) } else { made })

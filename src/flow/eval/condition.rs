@@ -96,8 +96,11 @@ impl Mark {
             if alt.history.is_dispatched() || !can_report {
                 return None;
             }
-            let caused =
-                self.failure.as_ref().filter(|_| alt.history.cause.is_none()).map(|failure| alt.history.after(failure));
+            let caused = self
+                .failure
+                .as_ref()
+                .filter(|_| alt.history.cause.is_none())
+                .map(|failure| alt.history.caused_by(failure));
             match self.is_dispatch && alt.tag() != Some(Tag::None) {
                 true => Some(caused.as_ref().unwrap_or(&alt.history).then(StepKind::Dispatched, extent)),
                 false => caused,
@@ -202,7 +205,7 @@ impl Evaluator {
                     "is_ok" | "is_err" => (result_sides(&value, call.receiver.focus()), Tag::Ok),
                     _ => (option_sides(&value), Tag::Some),
                 };
-                let mut narrowed = |value: Value| self.narrowed(&call.receiver, &value, call.span);
+                let narrowed = |value: Value| self.narrowed(&call.receiver, &value, call.span);
                 let fork = Fork { yes: narrowed(sides.good.wrapped(wrapper)), no: narrowed(sides.bad) };
                 if matches!(call.name.as_str(), "is_ok" | "is_some") { fork } else { fork.negated() }
             }

@@ -289,6 +289,7 @@ impl Evaluator {
         let frame = &mut self.frame;
         let returns = std::mem::replace(&mut frame.returns, outer.0);
         (frame.output, frame.loops) = (outer.1, outer.2);
+        frame.last_async = Some(body.span);
         let after = std::mem::replace(&mut frame.locals, before);
         if after.len() >= frame.locals.len() {
             merge(&mut frame.locals, after);
@@ -314,12 +315,19 @@ impl Evaluator {
         if value.is_empty() {
             return value;
         }
+        // The ways out of a boxed `async` block lie inside it.
+        let is_future = self
+            .frame
+            .last_async
+            .take()
+            .is_some_and(|block| span.contains(block) && !self.program.sources.text(span).ends_with('?'));
         let span = self.frame.site(span);
         let value = self.coerce(&value, &self.frame.output.clone(), span);
         let frame = &mut self.frame;
         let in_loop = frame.loops.iter().any(|exits| exits.is_loop);
         let value = match value.interest() {
             Interest::Plain | Interest::Steering => value,
+            _ if is_future => value,
             _ => value.stepped(if in_loop { StepKind::LoopExit } else { StepKind::Exit }, span),
         };
         frame.returns.push(value);

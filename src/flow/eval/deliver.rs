@@ -120,7 +120,7 @@ impl Evaluator {
                 } else {
                     Shape::Int(INTERNAL_ERROR, how.span).into()
                 };
-                let fields = [("code".into(), code), ("message".into(), self.to_text(&error.clone().into(), how.span))];
+                let fields = [("code".into(), code), ("message".into(), self.text_of(&error.clone().into(), how.span))];
                 with_history_of(error, &Value::record(Tag::SdkError, fields, how.span)).wrapped(Tag::Err)
             }
             _ => self.as_is_error(error, how),
@@ -140,7 +140,7 @@ impl Evaluator {
             .and_then(|record| record.field("content"))
         {
             Some(content) => content.clone(),
-            None => self.to_text(&error.clone().into(), how.span),
+            None => self.text_of(&error.clone().into(), how.span),
         };
         let result = tool_result(content, Channel::IsError, error.span().unwrap_or(how.span));
         result.map(|alt| alt.with_history(History { role: Role::FromError, ..error.history.clone() })).wrapped(Tag::Ok)

@@ -54,7 +54,7 @@ impl Evaluator {
     }
 
     /// What `to_string` gives.
-    pub(super) fn to_text(&mut self, value: &Value, span: Span) -> Value {
+    pub(super) fn text_of(&mut self, value: &Value, span: Span) -> Value {
         self.display(value, FormatStyle::Display, span).map(|alt| match &alt.shape {
             Shape::Text(_) => alt.clone(),
             Shape::Unknown(unknown) if !alt.history.role.is_failure() && unknown.inner.is_empty() => {

@@ -74,6 +74,7 @@ const IDENTITIES: &[&str] = &[
     "as_str",
     "into_future",
     "as_object_mut",
+    "value",
 ];
 
 pub(super) fn origin_in_crate(krate: &str) -> Option<Origin> {
@@ -145,7 +146,12 @@ impl Evaluator {
                 self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into())))
             }
             (_, "from_value" | "from_str" | "from_slice" | "from_reader" | "parse_json_object") => {
-                self.decoded(call.types.first().cloned().unwrap_or_default(), call)
+                let error = if is_serde {
+                    Ty::external(if krate.is_empty() { owner } else { krate }, "Error")
+                } else {
+                    Ty::default()
+                };
+                self.decoded_or(call.types.first().cloned().unwrap_or_default(), error, call)
             }
             (_, "from") => self.call_member(&Ty::external(krate, owner), item.name, call),
             (_, "spawn" | "spawn_blocking" | "spawn_local" | "catch_unwind") if owner != "Command" => {
@@ -191,10 +197,10 @@ impl Evaluator {
                     call,
                 );
                 let is_constructor = owner.starts_with(char::is_uppercase) && matches!(name, "new" | "default");
-                if is_constructor && !call.arguments.is_empty() || !is_constructor {
-                    value
-                } else {
+                if is_constructor && call.arguments.is_empty() {
                     self.coerce(&value, &external_type(item), span)
+                } else {
+                    value
                 }
             }
         }
@@ -230,8 +236,15 @@ impl Evaluator {
 
     /// The `Result` of parsing the first argument as a `ty`.
     pub(super) fn decoded(&mut self, ty: Ty, call: Call) -> Value {
+        self.decoded_or(ty, Ty::default(), call)
+    }
+
+    fn decoded_or(&mut self, ty: Ty, error: Ty, call: Call) -> Value {
         let input = call.argument(0);
-        let result = Ty::new(Head::Result, [ty, Ty::default()]);
+        if input.iter().any(|alt| alt.tag() == Some(Tag::SdkResult)) {
+            return by_machinery(input, error, call.span);
+        }
+        let result = Ty::new(Head::Result, [ty, error]);
         match (self.frame.pending_call, input.origin()) {
             (Some(request), Origin::Own | Origin::Io) => self.call_result(result, request),
             (_, Origin::Own) if input.iter().all(|alt| alt.tag() == Some(Tag::Json)) => {
@@ -265,7 +278,7 @@ impl Evaluator {
                     _ => alt.clone(),
                 })
             }
-            ("to_string", 0) => self.to_text(receiver, span),
+            ("to_string", 0) => self.text_of(receiver, span),
             ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => {
                 receiver.flat_map(|alt| match alt.unknown() {
                     Some(unknown) => {
@@ -323,6 +336,14 @@ impl Evaluator {
                     some.or(none)
                 }
             }
+            // What stands before the separator is a namespace.
+            ("split_once" | "rsplit_once", 1) if receiver.origin() == Origin::ToolName => {
+                let missing = Value::none()
+                    .map(|none| none.with_history(History { cause: Some(Origin::ToolName), ..History::default() }));
+                Value::tuple([Value::unknown(Ty::of(Head::Text), Origin::Own), receiver.clone()])
+                    .wrapped(Tag::Some)
+                    .or(missing)
+            }
             ("eq" | "eq_ignore_ascii_case", 1) if let (Some(a), Some(b)) = (receiver.only(), first.only()) => {
                 self.equals(a, b, span).value()
             }
@@ -336,8 +357,8 @@ impl Evaluator {
                 Shape::Text([Piece::Shown(items, span), Piece::Shown(Value::opaque(), span)].into()).into()
             }
             (
-                "to_lowercase" | "to_ascii_lowercase" | "replace" | "strip_prefix" | "trim_start_matches"
-                | "split_once" | "splitn" | "split",
+                "to_lowercase" | "to_ascii_lowercase" | "replace" | "strip_prefix" | "trim_start_matches" | "splitn"
+                | "split",
                 _,
             ) if receiver.origin() == Origin::ToolName => Value::unknown(Ty::default(), Origin::ToolName),
             _ => self.collection_method(&name, call).unwrap_or_else(|| self.unknown_method(name, call)),

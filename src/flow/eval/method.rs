@@ -10,7 +10,7 @@ use crate::flow::guesses;
 use crate::program::{FunctionId, Head, Member, Owner, TraitId, Ty};
 use crate::source::Name;
 use crate::syntax::{Expr, MethodCall};
-use crate::value::{Alt, Origin, Value};
+use crate::value::{Alt, Origin, ResultPart, Value};
 
 /// A call through a trait with more implementors than this is not followed, unless it picks a tool.
 const MAX_IMPLEMENTORS: usize = 12;
@@ -88,10 +88,7 @@ impl Evaluator {
                 if let Some(known) = receiver
                     .filter(|ty| matches!(ty.head, Head::Adt(_)) && self.program.function(id).syntax.has_receiver) =>
             {
-                match self.program.member(&known, name) {
-                    Some(Member::Function(own)) => self.call_function(own, &known, call),
-                    _ => self.call_blanket(&known, name, id, call),
-                }
+                self.call_through_trait(&known, name, id, call)
             }
             (Head::Dyn(trait_id), Some(Member::Function(id))) => self.call_implementors(trait_id, name, id, call),
             (_, Some(Member::Function(id))) => self.call_function(id, ty, call),
@@ -114,14 +111,12 @@ impl Evaluator {
         })
     }
 
-    /// Calls a trait's method for a type that has it only through a blanket impl, or by default.
-    fn call_blanket(&mut self, ty: &Ty, name: Name, declared: FunctionId, call: Call) -> Value {
+    /// Calls a trait's method for a type: by its own impl, by a blanket impl, or by default.
+    fn call_through_trait(&mut self, ty: &Ty, name: Name, declared: FunctionId, call: Call) -> Value {
         let Owner::Trait(trait_id) = self.program.function(declared).home.owner else {
             return self.call_function(declared, ty, call);
         };
-        let mut impls = self.program.impls_of(trait_id);
-        impls.retain(|&id| matches!(self.program.impl_scope(id).self_ty.head, Head::Dyn(_) | Head::Unknown));
-        match impls.iter().find_map(|&id| self.program.impl_def(id).member(&name)) {
+        match self.program.impl_for(trait_id, ty.head).and_then(|id| self.program.impl_def(id).member(&name)) {
             Some(Member::Function(id)) => self.call_function(id, ty, call),
             _ => self.call_function(declared, ty, call),
         }
@@ -154,19 +149,14 @@ impl Evaluator {
                 if truth == Truth::No {
                     continue;
                 }
-                mark.is_dispatch = truth == Truth::Dispatch;
+                mark.is_dispatch = truth == Truth::Dispatch || matches!(self.scenario(), Scenario::UnnamedTool);
             }
             let mut arguments = call.arguments.to_vec();
             if self.program.function(declared).syntax.has_receiver {
                 arguments[0] = Value::unknown(ty.clone(), Origin::Own);
             }
             let call = Call { arguments: &arguments, places: &[], ..call };
-            values.push(self.marked(&mark, call.span, |this| match this.program.member(&ty, name) {
-                Some(Member::Function(id)) if this.program.function(id).syntax.body.is_some() => {
-                    this.call_function(id, &ty, call)
-                }
-                _ => this.call_blanket(&ty, name, declared, call),
-            }));
+            values.push(self.marked(&mark, call.span, |this| this.call_through_trait(&ty, name, declared, call)));
         }
         Value::union(values)
     }
@@ -176,7 +166,8 @@ impl Evaluator {
         if let Some(value) = self.sdk_method(name, call) {
             return value;
         }
-        if !guesses::is_std_method(&name) {
+        let is_sdk_value = matches!(call.arguments[0].origin(), Origin::CallResult(_, ResultPart::Completeness));
+        if !guesses::is_std_method(&name) && !is_sdk_value {
             match self.guess_method(name, call) {
                 Some(id)
                     if matches!(self.program.function(id).home.owner, Owner::Trait(_))

@@ -78,12 +78,25 @@ struct Frame {
     callees: Vec<FunctionId>,
     /// A `tools/call` request that this code has built, and whose answer it has yet to read.
     pending_call: Option<Span>,
+    /// The `async` block that was evaluated last.
+    last_async: Option<Span>,
 }
 
 impl Frame {
     fn new(scope: Scope, locals: Locals, output: Ty) -> Self {
         let (returns, borrowed, loops, callees) = Default::default();
-        Frame { scope, locals, output, returns, borrowed, loops, callees, macro_call: None, pending_call: None }
+        Frame {
+            scope,
+            locals,
+            output,
+            returns,
+            borrowed,
+            loops,
+            callees,
+            macro_call: None,
+            pending_call: None,
+            last_async: None,
+        }
     }
 
     fn slot(&self, name: Name) -> Option<usize> {

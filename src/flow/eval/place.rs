@@ -32,6 +32,7 @@ impl Evaluator {
             (_, ty) => ty,
         };
         let index = variant.map_or(0, |(_, index)| index);
+        let owner = self.with_field(owner, index, name);
         let (ty, key) = match owner.head {
             Head::Adt(id) => {
                 (self.program.field_type(&owner, index, name), self.program.adt(id).key_of(index, name).unwrap_or(name))
@@ -41,6 +42,16 @@ impl Evaluator {
         let origin = self.part_origin(alt, key, false, span);
         let is_cause = alt.history.role == Role::Error && name == "0" && self.is_error_type(ty.head);
         unknown_part(alt, ty, origin, is_cause)
+    }
+
+    /// The type itself, or what it dereferences to if only that can have the field.
+    fn with_field(&mut self, owner: Ty, variant: usize, name: Name) -> Ty {
+        let Head::Adt(id) = owner.head else { return owner };
+        let adt = self.program.adt(id);
+        if adt.syntax.is_enum || adt.syntax.variants[variant].fields.iter().any(|field| field.name == name) {
+            return owner;
+        }
+        Some(self.program.associated_type(&owner, "Target".into())).filter(Ty::is_known).unwrap_or(owner)
     }
 
     /// The value under a key of a JSON object or a map, if it may have one.

@@ -40,14 +40,8 @@ impl Evaluator {
             let can_be_answer = |alt: &Alt| {
                 alt.unknown().is_some()
                     && matches!(alt.ty().head, Head::Unknown | Head::Adt(_) | Head::Extern(..) | Head::Result)
-                    && alt.origin != Origin::Own
             };
-            if !inner.iter().any(|alt| {
-                can_be_answer(alt)
-                    || alt.origin == Origin::Own
-                        && matches!(alt.ty().head, Head::Adt(_) | Head::Extern(..))
-                        && alt.unknown().is_some()
-            }) {
+            if !inner.iter().any(can_be_answer) {
                 return alt.clone().into();
             }
             is_answer = true;

@@ -78,9 +78,9 @@ impl Evaluator {
                     CodeFrom::Argument(index) => call.argument(index),
                 };
                 let message = match message {
-                    MessageFrom::Argument(index) => self.to_text(&call.argument(index), span),
+                    MessageFrom::Argument(index) => self.text_of(&call.argument(index), span),
                     MessageFrom::Sdk => {
-                        let shown: Vec<Value> = call.arguments.iter().map(|value| self.to_text(value, span)).collect();
+                        let shown: Vec<Value> = call.arguments.iter().map(|value| self.text_of(value, span)).collect();
                         Shape::Text(
                             shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect(),
                         )
@@ -103,7 +103,7 @@ impl Evaluator {
                 self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into())))
             }
             Api::Set(field) => {
-                let value = self.to_text(&call.argument(1), span);
+                let value = self.text_of(&call.argument(1), span);
                 first.map(|alt| match alt.record() {
                     Some(record) => {
                         let changed = Alt::derived(Shape::Record(record.with_field(

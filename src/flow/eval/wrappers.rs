@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use super::call::Call;
+use super::collections::is_callable;
 use super::condition::{Mark, as_default};
 use super::pattern::failure_groups;
 use crate::program::{Head, Ty};
@@ -126,6 +127,8 @@ impl Evaluator {
             "unwrap_or_else" | "or_else" | "map_or_else" => {
                 kind_of(receiver).or(Some(if takes_argument(&first) { Tag::Ok } else { Tag::Some }))
             }
+            // OpenTelemetry gives futures a method of this name.
+            "with_context" if !is_callable(&first) => return Some(receiver.clone()),
             "map" | "and_then" | "unwrap" | "expect" | "unwrap_or" | "unwrap_or_default" | "map_or" | "or"
             | "context" | "with_context" | "wrap_err" | "wrap_err_with" | "is_ok" | "is_err" | "is_some"
             | "is_none" => kind_of(receiver),
@@ -185,8 +188,10 @@ impl Evaluator {
                 match name {
                     "map_or" => self.apply(&call.argument(2), good, span).or(default),
                     "or" => sides.good.wrapped(wrapper).or(default),
-                    // A missing name is no tool's name.
-                    _ if matches!(sides.good.origin(), Origin::ToolName | Origin::Request) => sides.good,
+                    // A default would hide which part of a request or a result this is.
+                    _ if matches!(sides.good.origin(), Origin::ToolName | Origin::Request | Origin::CallResult(..)) => {
+                        sides.good
+                    }
                     _ => sides.good.or(default),
                 }
             }

@@ -35,10 +35,6 @@ impl MacroRules {
         MacroRules { definition: definition.clone(), rules }
     }
 
-    pub fn definition(&self) -> &Code {
-        &self.definition
-    }
-
     /// Writes `own_crate` for `$crate`. `None` if no rule matches or a limit is passed.
     pub fn expand(&self, arguments: &Code, own_crate: &str) -> Option<Code> {
         if arguments.depth() >= MAX_DEPTH {

@@ -1,5 +1,6 @@
 //! Decides which findings are reported, and which of them fail the run.
 
+mod identity;
 mod levels;
 mod merge;
 mod scope;
@@ -11,6 +12,7 @@ use crate::flow::Analysis;
 use crate::source::Problem;
 use crate::workspace::Workspace;
 
+pub use identity::{Identities, Identity};
 pub use levels::{LINT_PREFIX, LevelFlag, Levels, Reason, Request, Ruling, Selector, Severity, find_lint};
 pub use scope::Scope;
 

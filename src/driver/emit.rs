@@ -1,10 +1,15 @@
 //! Sends a report to the right stream in the chosen format.
 
-use anyhow::Result;
+use std::env;
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::format::{Format, Layout};
-use crate::output::{Report, human, json, short, tool_list};
+use crate::output::{Report, github, gitlab, human, job_summary, json, sarif, short, tool_list};
 
 pub fn write_diagnostics(report: &Report, format: Format, console: &Console) -> Result<()> {
     match format {
@@ -13,6 +18,22 @@ pub fn write_diagnostics(report: &Report, format: Format, console: &Console) -> 
         Format::TextThenJson(layout) => {
             write_text(report, layout, console)?;
             console.stdout(|out| json::write_end(out, report))
+        }
+        Format::Github => {
+            console.stdout(|out| github::write(out, report))?;
+            let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return Ok(()) };
+            let path = Path::new(&path);
+            append_job_summary(report, path)
+                .with_context(|| format!("cannot write the job summary to {}", path.display()))
+        }
+        // These two are redirected to a file, and the log of a failed job must still say why it failed.
+        Format::Sarif => {
+            write_text(report, Layout::Human, console)?;
+            console.stdout(|out| sarif::write(out, report))
+        }
+        Format::Gitlab => {
+            write_text(report, Layout::Human, console)?;
+            console.stdout(|out| gitlab::write(out, report))
         }
     }
 }
@@ -26,6 +47,12 @@ pub fn write_tools(report: &Report, format: Format, console: &Console) -> Result
         write_text(report, Layout::Short, console)?;
         console.stdout(|out| tool_list::write_json(out, report))
     }
+}
+
+fn append_job_summary(report: &Report, path: &Path) -> io::Result<()> {
+    let mut file = OpenOptions::new().create(true).append(true).open(path)?;
+    let bytes_used = file.metadata()?.len() as usize;
+    file.write_all(job_summary::render(report, bytes_used).as_bytes())
 }
 
 fn write_text(report: &Report, layout: Layout, console: &Console) -> Result<()> {

@@ -11,6 +11,9 @@ pub enum FormatName {
     Human,
     Short,
     Json,
+    Github,
+    Sarif,
+    Gitlab,
     #[value(hide = true)]
     JsonDiagnosticShort,
     #[value(hide = true)]
@@ -25,12 +28,24 @@ pub enum Format {
     Json(Rendering),
     /// Diagnostics as text, and only the closing line as JSON.
     TextThenJson(Layout),
+    Github,
+    Sarif,
+    Gitlab,
 }
 
 #[derive(Clone, Copy)]
 pub enum Layout {
     Human,
     Short,
+}
+
+impl FormatName {
+    fn is_cargo_json(self) -> bool {
+        matches!(
+            self,
+            Self::Json | Self::JsonDiagnosticShort | Self::JsonDiagnosticRenderedAnsi | Self::JsonRenderDiagnostics
+        )
+    }
 }
 
 impl Format {
@@ -42,7 +57,13 @@ impl Format {
             Format::Text(Layout::Human)
         } else if only(FormatName::Short) {
             Format::Text(Layout::Short)
-        } else if has(FormatName::Human) || has(FormatName::Short) {
+        } else if only(FormatName::Github) {
+            Format::Github
+        } else if only(FormatName::Sarif) {
+            Format::Sarif
+        } else if only(FormatName::Gitlab) {
+            Format::Gitlab
+        } else if !names.iter().all(|name| name.is_cargo_json()) {
             bail!("--message-format was given two kinds of format; choose one")
         } else if has(FormatName::JsonRenderDiagnostics) {
             Format::TextThenJson(if is_short { Layout::Short } else { Layout::Human })

@@ -1,12 +1,19 @@
 //! Writes what was found, with one file per format.
 
+mod annotation;
 mod diagnostic;
 mod excerpt;
+mod fingerprint;
 mod fold;
+pub mod github;
+pub mod gitlab;
 pub mod human;
+pub mod job_summary;
 pub mod json;
 pub mod lint_list;
 mod prose;
+mod repository;
+pub mod sarif;
 pub mod short;
 pub mod summary;
 mod table;

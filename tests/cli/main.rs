@@ -3,8 +3,11 @@
 mod arguments;
 mod bad_input;
 mod discovery;
+mod github;
+mod gitlab;
 mod human;
 mod json;
 mod levels;
 mod project;
+mod sarif;
 mod selection;

@@ -1,0 +1,118 @@
+//! SARIF 2.1.0, within what GitHub's code scanning reads.
+
+mod model;
+
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use self::model::*;
+use super::diagnostic::Diagnostic;
+use super::fingerprint::Fingerprints;
+use super::repository::{Place, Repository};
+use super::{Report, annotation};
+use crate::finding::{self, Finding, Label, Lint};
+use crate::lints;
+use crate::policy::{LINT_PREFIX, Severity};
+use crate::source::printable_line;
+
+const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
+const ENCODED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const MAX_RELATED_LOCATIONS: usize = 100;
+
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let repository = Repository::of(report);
+    let notifications = report.problems().map(|problem| notification(&repository, &problem)).collect();
+    let driver = Driver { name: "mcp-lint", semantic_version: env!("CARGO_PKG_VERSION"), rules: rules(report) };
+    let run = Run {
+        tool: Tool { driver },
+        invocations: [Invocation { execution_successful: true, tool_execution_notifications: notifications }],
+        column_kind: "unicodeCodePoints",
+        results: results(report, &repository),
+    };
+    writeln!(out, "{}", serde_json::to_string_pretty(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })?)
+}
+
+fn rules(report: &Report) -> Vec<Rule> {
+    let reported = report.findings().filter_map(|diagnostic| Some(diagnostic.finding?.lint));
+    let by_name: IndexMap<_, _> = lints::ALL.iter().copied().chain(reported).map(|lint| (lint.name, lint)).collect();
+    by_name.into_values().map(rule).collect()
+}
+
+fn rule(lint: &Lint) -> Rule {
+    let first_paragraph = lint.documentation.what_it_does.trim().lines().take_while(|line| !line.trim().is_empty());
+    Rule {
+        id: format!("{LINT_PREFIX}{}", lint.name),
+        short_description: Message { text: lint.summary.to_owned() },
+        full_description: Message { text: first_paragraph.collect::<Vec<_>>().join(" ") },
+        help: Help { text: lint.explanation(), markdown: lint.explanation() },
+        help_uri: lint.spec.url().to_string(),
+        default_configuration: Configuration {
+            enabled: lint.default != finding::Level::Allow,
+            level: if lint.default == finding::Level::Deny { Level::Error } else { Level::Warning },
+        },
+    }
+}
+
+fn notification(repository: &Repository, problem: &Diagnostic) -> Notification {
+    Notification {
+        level: level(problem.severity),
+        message: Message { text: escape(&annotation::text(problem)) },
+        locations: problem.primary.iter().map(|label| location(repository, label)).collect(),
+    }
+}
+
+fn results(report: &Report, repository: &Repository) -> Vec<RuleResult> {
+    let mut fingerprints = Fingerprints::new(report.sources());
+    let results = report.findings().filter_map(|diagnostic| {
+        let finding = diagnostic.finding?;
+        let rule_id = annotation::title(&diagnostic);
+        let span = finding.primary.span;
+        let fingerprint = fingerprints.next(&rule_id, &repository.place(span).path, span);
+        let others = || (1..).zip(&finding.others).take(MAX_RELATED_LOCATIONS);
+        // GitHub shows a related location only where the message links to it.
+        let links = others()
+            .map(|(id, label)| format!("\nalso at [{}]({id})", escape(&repository.place(label.span).describe())));
+        let related = others().map(|(id, label)| Location { id: Some(id), ..location(repository, label) });
+        Some(RuleResult {
+            rule_id,
+            level: level(diagnostic.severity),
+            message: Message { text: escape(&annotation::text(&diagnostic)) + &links.collect::<String>() },
+            locations: [location(repository, &finding.primary)],
+            partial_fingerprints: PartialFingerprints { own: fingerprint },
+            code_flows: code_flow(repository, finding).into_iter().collect(),
+            related_locations: related.collect(),
+        })
+    });
+    results.collect()
+}
+
+fn code_flow(repository: &Repository, finding: &Finding) -> Option<CodeFlow> {
+    let steps = finding.way.iter().map(|label| ThreadFlowLocation { location: location(repository, label) });
+    (!finding.way.is_empty()).then(|| CodeFlow { thread_flows: [ThreadFlow { locations: steps.collect() }] })
+}
+
+fn location(repository: &Repository, label: &Label) -> Location {
+    let Place { path, start, end } = repository.place(label.span);
+    let artifact_location = ArtifactLocation { uri: utf8_percent_encode(&path, ENCODED_IN_PATHS).to_string() };
+    let region =
+        Region { start_line: start.line, start_column: start.column, end_line: end.line, end_column: end.column };
+    Location {
+        id: None,
+        physical_location: PhysicalLocation { artifact_location, region },
+        message: (!label.text.is_empty()).then(|| Message { text: escape(&printable_line(&label.text)) }),
+    }
+}
+
+fn level(severity: Severity) -> Level {
+    match severity {
+        Severity::Warning => Level::Warning,
+        Severity::Error => Level::Error,
+    }
+}
+
+/// In a message, brackets make a link and braces a placeholder.
+fn escape(text: &str) -> String {
+    text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}")
+}

@@ -50,7 +50,7 @@ fn opening_hours() -> Result<String, String> {
 "#,
         known_problems: "
 The test is a list of English stock words. One word outside the list makes a text pass, however little it says, and so
-does any text in another language.
+does any text in another language. The setting `vague-phrases` adds whole texts.
 ",
     },
     check,
@@ -80,7 +80,8 @@ fn check(context: &Context) -> Vec<Finding> {
         reply.wordings.iter().filter_map(move |wording| {
             let text = wording.constant().filter(|_| !wording.is_fallback)?;
             let words = words(&text);
-            let is_fault = is_vague(&words) && !is_standard_wording(reply, &words);
+            let is_listed = context.options(reply.unit).vague_phrases.iter().any(|phrase| self::words(phrase) == words);
+            let is_fault = (is_listed || is_vague(&words)) && !is_standard_wording(reply, &words);
             Some((literal(wording).filter(|_| is_fault)?, (reply, text)))
         })
     });

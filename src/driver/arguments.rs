@@ -9,7 +9,7 @@ use super::build_flags;
 use super::format::FormatName;
 use super::level_flags::LevelFlags;
 use crate::finding::Lint;
-use crate::policy::find_lint;
+use crate::policy::{BaselineAction, BaselineChoice, find_lint};
 use crate::protocol::Revision;
 use crate::workspace::Selection;
 
@@ -63,7 +63,34 @@ pub struct Arguments {
     pub levels: LevelFlags,
 
     #[command(flatten)]
+    pub known: KnownFlags,
+
+    #[command(flatten)]
     packages: PackageFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Only new findings")]
+pub struct KnownFlags {
+    /// Accept today's findings, by writing them to the baseline
+    #[arg(long, conflicts_with_all = ["no_baseline", "since", "listing", "prune_baseline"])]
+    write_baseline: bool,
+
+    /// Remove the baseline's entries whose faults are gone
+    #[arg(long, conflicts_with_all = ["no_baseline", "listing"])]
+    prune_baseline: bool,
+
+    /// The baseline to use [default: mcp-lint-baseline.json at the workspace's root]
+    #[arg(long, value_name = "FILE", overrides_with = "no_baseline")]
+    baseline: Option<PathBuf>,
+
+    /// Report the findings in the baseline too
+    #[arg(long)]
+    no_baseline: bool,
+
+    /// Report only findings that touch lines changed since the merge base with this git revision
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
 }
 
 #[derive(Args)]
@@ -133,5 +160,23 @@ impl Arguments {
 impl Topic {
     fn parse(typed: &str) -> Result<Self, String> {
         if typed == "all" { Ok(Topic::AllLints) } else { find_lint(typed, &["all"]).map(Topic::Lint) }
+    }
+}
+
+impl KnownFlags {
+    pub fn choice(&self) -> BaselineChoice {
+        match &self.baseline {
+            _ if self.no_baseline => BaselineChoice::None,
+            Some(path) => BaselineChoice::File(path.clone()),
+            None => BaselineChoice::Usual,
+        }
+    }
+
+    pub fn action(&self) -> BaselineAction {
+        match (self.write_baseline, self.prune_baseline) {
+            (true, _) => BaselineAction::Write,
+            (_, true) => BaselineAction::Prune,
+            _ => BaselineAction::Apply,
+        }
     }
 }

@@ -39,6 +39,8 @@ pub struct Context<'a> {
 /// What the user's choices change about how a unit is judged.
 pub struct Options {
     pub revision: Revision,
+    /// Texts that count as vague beside the built-in ones.
+    pub vague_phrases: Vec<String>,
 }
 
 impl Context<'_> {

@@ -25,7 +25,11 @@ pub(super) struct Diagnostic<'a> {
 impl<'a> Report<'a> {
     pub(super) fn problems(&self) -> impl Iterator<Item = Diagnostic<'a>> + use<'a> {
         let severity = self.verdict.problem_severity;
-        self.verdict.problems.iter().filter_map(move |problem| Some(Diagnostic::of_problem(problem, severity?)))
+        self.verdict
+            .problems
+            .iter()
+            .chain(&self.verdict.notices)
+            .filter_map(move |problem| Some(Diagnostic::of_problem(problem, severity?)))
     }
 
     pub(super) fn findings(&self) -> impl Iterator<Item = Diagnostic<'a>> + use<'a> {
@@ -87,6 +91,7 @@ fn lint_notes(finding: &Finding, ruling: Ruling) -> Vec<String> {
     let own_flag = format!("-{} {LINT_PREFIX}{}", request.letter(), lint.name);
     let level = match ruling.reason {
         Reason::Default => format!("`{own_flag}` on by default"),
+        Reason::Setting(_) => format!("`{own_flag}` set by `metadata.mcp-lint` in Cargo.toml"),
         Reason::Flag(flag @ LevelFlag { selector: Selector::Lint(_), .. }) => {
             format!("requested on the command line with `{flag}`")
         }

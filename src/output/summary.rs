@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use super::prose::{count, list};
 use super::{Detail, Report};
 use crate::flow::{ToolId, Unit};
-use crate::policy::Severity;
+use crate::policy::{Severity, Verdict};
 use crate::source::{Span, printable_line};
-use crate::workspace::Coverage;
+use crate::workspace::{Coverage, relative};
 
 const MAX_NAMED: usize = 4;
 
@@ -36,7 +36,8 @@ fn write_with(out: &mut dyn Write, report: &Report, findings: Option<String>) ->
         let results: Vec<_> = std::iter::once(count(tools.len(), "tool")).chain(findings).collect();
         format!("checked {} ({}): {}", checked(report), sdks(report), results.join(", "))
     };
-    let clauses: Vec<_> = std::iter::once(outcome).chain(gaps(report, &tools, cuts.len())).collect();
+    let clauses: Vec<_> =
+        std::iter::once(outcome).chain(hidden(report)).chain(gaps(report, &tools, cuts.len())).collect();
     writeln!(out, "mcp-lint: {}", printable_line(&clauses.join("; ")))
 }
 
@@ -77,6 +78,24 @@ fn findings(report: &Report) -> String {
     let counts = [(errors, "error"), (all.len() - errors, "warning")];
     let present = counts.into_iter().filter(|&(number, _)| number > 0).map(|(number, noun)| count(number, noun));
     if all.is_empty() { "no findings".to_owned() } else { present.collect::<Vec<_>>().join(", ") }
+}
+
+/// What was found and is not shown, and what became of the baseline.
+fn hidden(report: &Report) -> impl Iterator<Item = String> {
+    let Verdict { suppressed, unchanged, baseline, .. } = report.verdict;
+    let written = baseline.written.iter().map(|path| match path.is_absolute() {
+        true => relative(path, &report.scope.workspace.base),
+        false => path.display().to_string(),
+    });
+    let clauses = [
+        (*suppressed, format!("{suppressed} suppressed")),
+        (baseline.accepted, format!("{} in the baseline", baseline.accepted)),
+        (*unchanged, format!("{unchanged} outside the changed lines")),
+        (baseline.stale, format!("{} stale in the baseline (see `--prune-baseline`)", baseline.stale)),
+        (baseline.pruned, format!("{} pruned from the baseline", baseline.pruned)),
+        (baseline.written.len(), format!("wrote {}", list(written.collect::<Vec<_>>(), MAX_NAMED))),
+    ];
+    clauses.into_iter().filter(|(number, _)| *number > 0).map(|(_, clause)| clause)
 }
 
 fn cuts(report: &Report) -> Vec<Span> {

@@ -1,17 +1,20 @@
-//! Lint levels, from the lints' defaults and from `-A`, `-W`, `-D` and `-F`.
+//! Lint levels, from the lints' defaults, the settings, and `-A`, `-W`, `-D` and `-F`.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::Settings;
 use crate::finding::{Level, Lint};
 use crate::lints;
 use crate::source::nearest;
+use crate::workspace::PackageId;
 
 pub const LINT_PREFIX: &str = "mcp_lint::";
 
-pub struct Levels {
+pub struct Levels<'a> {
     /// In the order in which they were given.
     flags: Vec<LevelFlag>,
+    settings: &'a Settings,
 }
 
 #[derive(Clone, Copy)]
@@ -55,36 +58,63 @@ pub enum Severity {
 #[derive(Clone, Copy)]
 pub enum Reason {
     Default,
+    Setting(LevelFlag),
     Flag(LevelFlag),
 }
 
-impl Levels {
-    pub fn new(flags: Vec<LevelFlag>) -> Self {
-        Levels { flags }
+impl<'a> Levels<'a> {
+    pub fn new(flags: Vec<LevelFlag>, settings: &'a Settings) -> Self {
+        Levels { flags, settings }
     }
 
     /// `None` if the lint is allowed.
-    pub fn ruling(&self, lint: &Lint) -> Option<Ruling> {
-        let own = self.deciding_flag(|selector| selector.names(lint));
-        let is_warning = own.map_or(lint.default, |flag| flag.request.level()) == Level::Warn;
-        let raised_or_silenced = self.warnings_flag().filter(|flag| is_warning && flag.request != Request::Warn);
-        let flag = raised_or_silenced.or(own);
-        let severity = Severity::of(flag.map_or(lint.default, |flag| flag.request.level()))?;
-        Some(Ruling { severity, reason: flag.map_or(Reason::Default, Reason::Flag) })
+    pub fn ruling(&self, package: Option<PackageId>, lint: &Lint) -> Option<Ruling> {
+        let own = self.decide(package, |selector| selector.names(lint));
+        let is_warning = own.map_or(lint.default, |(request, _)| request.level()) == Level::Warn;
+        let warnings = self.decide(package, |selector| matches!(selector, Selector::Warnings));
+        let decided = warnings.filter(|&(request, _)| is_warning && request != Request::Warn).or(own);
+        let (level, reason) =
+            decided.map_or((lint.default, Reason::Default), |(request, reason)| (request.level(), reason));
+        Some(Ruling { severity: Severity::of(level)?, reason })
     }
 
     /// What becomes of a warning that is no lint's.
     pub fn warning_severity(&self) -> Option<Severity> {
-        Severity::of(self.warnings_flag().map_or(Level::Warn, |flag| flag.request.level()))
+        let decided = self.decide(None, |selector| matches!(selector, Selector::Warnings));
+        Severity::of(decided.map_or(Level::Warn, |(request, _)| request.level()))
     }
 
-    fn warnings_flag(&self) -> Option<LevelFlag> {
-        self.deciding_flag(|selector| matches!(selector, Selector::Warnings))
+    fn decide(&self, package: Option<PackageId>, applies: impl Fn(Selector) -> bool) -> Option<(Request, Reason)> {
+        let deciding = |flags: &[LevelFlag]| {
+            let mut relevant = flags.iter().copied().filter(|flag| applies(flag.selector));
+            relevant.clone().find(|flag| flag.request == Request::Forbid).or_else(|| relevant.next_back())
+        };
+        let by_setting =
+            || deciding(&self.settings.of(package).levels).map(|flag| (flag.request, Reason::Setting(flag)));
+        deciding(&self.flags).map(|flag| (flag.request, Reason::Flag(flag))).or_else(by_setting)
     }
+}
 
-    fn deciding_flag(&self, applies: impl Fn(Selector) -> bool) -> Option<LevelFlag> {
-        let mut relevant = self.flags.iter().copied().filter(|flag| applies(flag.selector));
-        relevant.clone().find(|flag| flag.request == Request::Forbid).or_else(|| relevant.next_back())
+impl Ruling {
+    /// No suppression hides what is forbidden.
+    pub fn is_forbidden(self) -> bool {
+        matches!(self.reason, Reason::Setting(flag) | Reason::Flag(flag) if flag.request == Request::Forbid)
+    }
+}
+
+impl FromStr for Request {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let all =
+            [("allow", Request::Allow), ("warn", Request::Warn), ("deny", Request::Deny), ("forbid", Request::Forbid)];
+        let found = all.iter().find(|(name, _)| *name == typed).map(|&(_, request)| request);
+        found.ok_or_else(|| {
+            format!(
+                "unknown level `{typed}`{} (the levels are allow, warn, deny, forbid)",
+                nearest(typed, all.map(|(name, _)| name))
+            )
+        })
     }
 }
 
@@ -125,7 +155,14 @@ impl Severity {
 }
 
 impl Selector {
-    fn names(self, lint: &Lint) -> bool {
+    pub(super) fn narrowness(self) -> u8 {
+        match self {
+            Selector::Warnings | Selector::All => 0,
+            Selector::Lint(_) => 2,
+        }
+    }
+
+    pub(super) fn names(self, lint: &Lint) -> bool {
         match self {
             Selector::Lint(named) => named.name == lint.name,
             Selector::All => true,

@@ -1,53 +1,109 @@
 //! Decides which findings are reported, and which of them fail the run.
 
+mod baseline;
+mod changed;
 mod identity;
 mod levels;
 mod merge;
 mod scope;
+mod settings;
+mod suppression;
 
+use std::collections::BTreeSet;
+
+use anyhow::Result;
 use indexmap::IndexMap;
 
 use crate::finding::Finding;
-use crate::flow::Analysis;
-use crate::source::Problem;
-use crate::workspace::Workspace;
+use crate::source::{Problem, Sources};
+use crate::workspace::Changes;
 
+pub use baseline::{BaselineAction, BaselineChoice, BaselineTally};
 pub use identity::{Identities, Identity};
 pub use levels::{LINT_PREFIX, LevelFlag, Levels, Reason, Request, Ruling, Selector, Severity, find_lint};
 pub use scope::Scope;
+pub use settings::Settings;
+use suppression::Suppressions;
+
+/// What the user wants to hear about.
+pub struct Policy<'a> {
+    pub levels: Levels<'a>,
+    pub baseline: BaselineChoice,
+    pub baseline_action: BaselineAction,
+    pub changes: Option<Changes>,
+}
 
 /// What a run reports, in the order of the source.
+#[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<(Finding, Ruling)>,
+    /// What could not be read.
     pub problems: Vec<Problem>,
-    /// `None` if warnings are allowed.
+    /// Suppressions that are unused or misspelt.
+    pub notices: Vec<Problem>,
+    /// Of problems and notices. `None` if warnings are allowed.
     pub problem_severity: Option<Severity>,
+    pub suppressed: usize,
+    /// How many findings lie outside the changed lines.
+    pub unchanged: usize,
+    pub baseline: BaselineTally,
 }
 
 impl Verdict {
+    /// For a listing, for which no lint is run.
+    pub fn without_findings(scope: &Scope, levels: &Levels) -> Self {
+        let all =
+            scope.analysis.problems.iter().filter(|problem| problem.span.is_none_or(|span| !scope.excludes(span.file)));
+        Verdict {
+            problems: in_order(all, &scope.analysis.sources),
+            problem_severity: levels.warning_severity(),
+            ..Verdict::default()
+        }
+    }
+
     pub fn is_denied(&self) -> bool {
         self.findings.iter().any(|(_, ruling)| ruling.severity == Severity::Error)
-            || (!self.problems.is_empty() && self.problem_severity == Some(Severity::Error))
+            || (self.problems.len() + self.notices.len() > 0 && self.problem_severity == Some(Severity::Error))
     }
 }
 
-pub fn judge(mut findings: Vec<Finding>, scope: &Scope, levels: &Levels) -> Verdict {
+/// `findings` are those of every lint, so that a suppression of an allowed lint still counts as used.
+pub fn judge(mut findings: Vec<Finding>, scope: &Scope, policy: &Policy) -> Result<Verdict> {
     let sources = &scope.analysis.sources;
-    findings.retain(|finding| scope.covers(finding));
+    let ruling = |finding: &Finding| policy.levels.ruling(scope.analysis.unit(finding.unit).package, finding.lint);
+    let mut verdict = Verdict::without_findings(scope, &policy.levels);
     findings.sort_by_key(|finding| (sources.order(finding.primary.span), finding.lint.name));
-    let merged = merge::by_subject(merge::duplicates(findings));
-    let findings = merged.into_iter().filter_map(|finding| levels.ruling(finding.lint).map(|it| (finding, it)));
-    Verdict {
-        findings: findings.collect(),
-        problems: problems(scope.workspace, scope.analysis),
-        problem_severity: levels.warning_severity(),
+
+    let own_files = scope.units().flat_map(|unit| &unit.files).copied();
+    let files: BTreeSet<_> = own_files.chain(findings.iter().map(|finding| finding.primary.span.file)).collect();
+    let mut suppressions = Suppressions::read(sources, files.into_iter().filter(|&file| !scope.excludes(file)));
+    findings.retain(|finding| {
+        let is_suppressed = suppressions.hide(finding, sources);
+        let Some(ruling) = ruling(finding).filter(|_| scope.covers(finding)) else { return false };
+        let is_hidden = is_suppressed && !ruling.is_forbidden();
+        verdict.suppressed += usize::from(is_hidden);
+        !is_hidden
+    });
+    let fully_checked = scope.fully_checked_files();
+    verdict.notices = in_order(suppressions.into_notices(|file| fully_checked.contains(&file)).iter(), sources);
+
+    let mut findings = merge::duplicates(findings);
+    verdict.baseline = baseline::apply(&mut findings, scope, &policy.levels, &policy.baseline, policy.baseline_action)?;
+    if let Some(changes) = &policy.changes {
+        let before = findings.len();
+        findings = changed::touched(findings, changes, sources)?;
+        verdict.unchanged = before - findings.len();
     }
+    verdict.findings = merge::by_subject(findings)
+        .into_iter()
+        .filter_map(|finding| ruling(&finding).map(|it| (finding, it)))
+        .collect();
+    Ok(verdict)
 }
 
-fn problems(workspace: &Workspace, analysis: &Analysis) -> Vec<Problem> {
-    let all = workspace.problems.iter().chain(&analysis.problems);
-    let place = |problem: &Problem| problem.span.map(|span| analysis.sources.order(span));
-    let mut distinct: IndexMap<_, _> = all.map(|problem| ((place(problem), &problem.message), problem)).collect();
+fn in_order<'a>(problems: impl Iterator<Item = &'a Problem>, sources: &Sources) -> Vec<Problem> {
+    let place = |problem: &Problem| problem.span.map(|span| sources.order(span));
+    let mut distinct: IndexMap<_, _> = problems.map(|problem| ((place(problem), &problem.message), problem)).collect();
     distinct.sort_keys();
     distinct.into_values().cloned().collect()
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Settings;
 use crate::finding::Finding;
 use crate::flow::{Analysis, ToolId, Unit};
 use crate::source::FileId;
@@ -10,17 +11,19 @@ use crate::workspace::{Coverage, Workspace};
 pub struct Scope<'a> {
     pub workspace: &'a Workspace,
     pub analysis: &'a Analysis,
+    pub settings: &'a Settings,
     named_files: FxHashSet<FileId>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(workspace: &'a Workspace, analysis: &'a Analysis) -> Self {
+    pub fn new(workspace: &'a Workspace, analysis: &'a Analysis, settings: &'a Settings) -> Self {
         let named_files = workspace.named_files.iter().filter_map(|path| analysis.sources.find(path)).collect();
-        Scope { workspace, analysis, named_files }
+        Scope { workspace, analysis, settings, named_files }
     }
 
     pub fn covers(&self, finding: &Finding) -> bool {
         match self.coverage(self.analysis.unit(finding.unit)) {
+            _ if self.excludes(finding.primary.span.file) => false,
             Coverage::Dependency => false,
             Coverage::NamedFiles => {
                 let tools = finding.tools.iter().map(|&tool| self.analysis.tool(tool).span);
@@ -29,6 +32,23 @@ impl<'a> Scope<'a> {
             }
             Coverage::Whole => true,
         }
+    }
+
+    pub fn excludes(&self, file: FileId) -> bool {
+        self.settings.excludes(&self.analysis.sources.file(file).path)
+    }
+
+    /// Whether a source file could not be read, so that a fault that was not found may still be there.
+    pub fn has_unread_code(&self) -> bool {
+        let in_sources = &self.analysis.problems[self.workspace.problems.len()..];
+        in_sources.iter().any(|problem| problem.span.is_none_or(|span| !self.excludes(span.file)))
+    }
+
+    /// The files in which every finding that any run could have is found.
+    pub fn fully_checked_files(&self) -> FxHashSet<FileId> {
+        let is_complete = |unit: &&Unit| unit.package.is_none_or(|id| self.workspace.package(id).has_whole_workspace);
+        let units = self.units().filter(|_| !self.has_unread_code()).filter(is_complete);
+        units.flat_map(|unit| &unit.files).copied().collect()
     }
 
     pub fn units(&self) -> impl Iterator<Item = &'a Unit> {

@@ -4,6 +4,7 @@ mod file;
 mod nearest;
 mod printable;
 mod read;
+mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub use file::{Position, SourceFile};
 pub use nearest::nearest;
 pub use printable::{printable, printable_line};
 pub use read::read_text;
+pub use write::replace_file;
 
 /// An interned identifier or literal.
 pub type Name = ustr::Ustr;

@@ -119,6 +119,7 @@ impl Loader {
             root_manifest: root.clone(),
             dependencies: Vec::new(),
             coverage: Coverage::Dependency,
+            has_whole_workspace: false,
         });
         let dependencies = declared.into_iter().map(|declared| self.dependency(declared, &table.name, &root)).collect();
         self.workspace.packages[id.0].dependencies = dependencies;

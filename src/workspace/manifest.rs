@@ -12,6 +12,7 @@ use crate::source::{BOM, read_text};
 
 pub struct Manifest {
     pub path: PathBuf,
+    text: String,
     pub(super) tables: Tables,
 }
 
@@ -101,7 +102,16 @@ impl Manifest {
         if tables.package.is_none() && tables.workspace.is_none() {
             return Err(anyhow!("{} has neither a [package] nor a [workspace] table", path.display()));
         }
-        Ok(Manifest { path: path.to_owned(), tables })
+        Ok(Manifest { path: path.to_owned(), text, tables })
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.text.contains(word)
+    }
+
+    /// Reads tables that Cargo leaves to other tools.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        parse_toml(&self.path, &self.text)
     }
 
     pub fn dir(&self) -> &Path {

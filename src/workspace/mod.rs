@@ -1,5 +1,6 @@
 //! Finds packages, their targets and their dependencies from manifests and lock files. Cargo is never run.
 
+mod git;
 mod loader;
 mod lock;
 mod manifest;
@@ -13,6 +14,7 @@ use semver::Version;
 
 use crate::source::{Name, Problem};
 
+pub use git::{Changes, Repository};
 pub use manifest::Manifest;
 pub use select::{Selection, discover};
 
@@ -40,6 +42,8 @@ pub struct Package {
     pub targets: Vec<Target>,
     pub dependencies: Vec<Dependency>,
     pub coverage: Coverage,
+    /// Whether every member of its workspace is checked, so that each use of its code is seen.
+    pub has_whole_workspace: bool,
 }
 
 /// How much of a package the user asked about.

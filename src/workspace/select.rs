@@ -1,5 +1,6 @@
 //! Decides which packages and files a command line asks about.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -35,7 +36,23 @@ pub fn discover(selection: &Selection, needs_version: fn(&str) -> bool) -> Resul
     for id in narrow(&workspace, selection, chosen)? {
         workspace.packages[id.0].coverage = Coverage::Whole;
     }
+    note_whole_workspaces(&mut workspace);
     Ok(workspace)
+}
+
+fn note_whole_workspaces(workspace: &mut Workspace) {
+    let checked = workspace.packages.iter().filter(|package| package.coverage == Coverage::Whole);
+    let checked: BTreeSet<PathBuf> = checked.map(|package| package.manifest.dir().to_owned()).collect();
+    let mut is_whole = BTreeMap::new();
+    for package in workspace.packages.iter_mut().filter(|package| package.coverage == Coverage::Whole) {
+        let root = &package.root_manifest;
+        package.has_whole_workspace = *is_whole.entry(root.path.clone()).or_insert_with(|| {
+            let members =
+                Loader::expand_members(root, root.tables.workspace.as_ref().map_or(&[], |table| &table.members));
+            let own = root.tables.package.is_some().then(|| root.dir().to_owned());
+            members.is_ok_and(|members| members.iter().chain(&own).all(|dir| checked.contains(dir)))
+        });
+    }
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

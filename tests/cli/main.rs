@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bad_input;
+mod baseline;
 mod discovery;
 mod github;
 mod gitlab;
@@ -11,3 +12,6 @@ mod levels;
 mod project;
 mod sarif;
 mod selection;
+mod settings;
+mod since;
+mod suppression;

@@ -45,6 +45,21 @@ impl Project {
         self
     }
 
+    /// Commits every file, in a repository that is made if there is none.
+    pub fn committed(self) -> Self {
+        self.git("init --quiet");
+        self.git("add --all");
+        self.git("-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m work");
+        self
+    }
+
+    pub fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.args(arguments.split_whitespace()).current_dir(self.0.path());
+        // A hook that runs the tests sets these for its own repository.
+        Run::of(git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE")).exits(0);
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
         self.0.path().join(relative)
     }

@@ -81,13 +81,12 @@ impl Reader<'_> {
             _ => comment.range(),
         };
         let Some(previous) = next.checked_sub(1) else { return below };
-        let line = self.file.line_range(self.file.line_number(comment.start));
+        let line = self.file.line_range(self.file.line_number(outline.tokens[previous].end() - 1));
         let before = outline.bytes(outline.statement(previous).start.min(previous)..next);
-        let is_trailing = before.end > line.start;
-        match outline.tokens[previous].kind {
-            TokenKind::Open if is_trailing => before.start.min(line.start)..below.end,
-            TokenKind::Open if outline.text_at(previous) == "{" => before.start..below.end,
-            _ if is_trailing => before.start.min(line.start)..comment.start,
+        let (start, is_trailing) = (before.start.min(line.start), comment.start < line.end);
+        match outline.tokens[previous] {
+            Token { kind: TokenKind::Open, text, .. } if is_trailing || text == "{" => start..below.end,
+            _ if is_trailing => start..comment.start,
             _ => below,
         }
     }

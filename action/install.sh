@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Builds the linter unless the cache supplied it, and puts it on the PATH of later steps.
+set -euo pipefail
+root="$RUNNER_TEMP/mcp-lint"
+
+if ! "$root/bin/cargo-mcp-lint" --version 2>/dev/null; then
+    # Away from the workspace, whose rust-toolchain.toml may pin an older Rust.
+    cd "$GITHUB_ACTION_PATH"
+    cargo install --locked --force --path . --root "$root"
+fi
+echo "$root/bin" >>"$GITHUB_PATH"

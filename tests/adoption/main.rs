@@ -1,0 +1,17 @@
+//! Installs the linter as its users do, and runs it from pre-commit and from CI.
+//!
+//! These tests are slow and need the network, so only `cargo test --test adoption` runs them. Run `install-tools.sh`
+//! first.
+
+mod action;
+mod gitlab;
+mod install;
+mod pre_commit;
+#[allow(dead_code, reason = "the CLI tests use the rest")]
+#[path = "../cli/project.rs"]
+mod project;
+mod repository;
+mod runner;
+mod tools;
+mod workflows;
+mod yaml;

@@ -199,7 +199,7 @@ pub fn request_parameter(name: &str) -> Option<Origin> {
 
 /// Whether a file, by its package and path or by its text, is part of what speaks MCP.
 pub fn is_about_mcp(place: &str, text: &str) -> bool {
-    place.contains("mcp") || has_any(text, &[TOOLS_CALL, "Mcp", "MCP"])
+    place.contains("mcp") || has_any(text, &[TOOLS_CALL, "mcp", "Mcp", "MCP"])
 }
 
 /// Whether a function of this name asks only if something has ended, however it went.

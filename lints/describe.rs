@@ -78,7 +78,7 @@ pub fn with_ways<'a>(mut finding: Finding, sources: &Sources, replies: impl Into
                 continue;
             }
             taken.push(step.span);
-            let label = Label::new(step.span, step_text(step.kind, position));
+            let label = Label::new(step.span, step_text(step.kind, position, reply.channel));
             let is_landmark = position == 0 || step.kind == StepKind::Converted || step.span == reply.escape.span();
             if index == 0 && is_landmark {
                 landmarks.insert(position, label);
@@ -97,9 +97,9 @@ fn collide(sources: &Sources, a: Span, b: Span) -> bool {
     a.file == b.file && a.lo < b.hi && b.lo < a.hi
 }
 
-fn step_text(kind: StepKind, position: usize) -> &'static str {
+fn step_text(kind: StepKind, position: usize, channel: Channel) -> &'static str {
     match kind {
-        StepKind::Converted => "it becomes a JSON-RPC error here",
+        StepKind::Converted if channel == Channel::ProtocolError => "it becomes a JSON-RPC error here",
         _ if position == 0 => "the failure starts here",
         StepKind::Handled => "it is handled here",
         _ => "it is returned here",

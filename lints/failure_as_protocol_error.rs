@@ -92,7 +92,7 @@ fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
     let remedy = analysis.remedy(reply);
     let finding = Finding {
         notes: vec![what_is_seen(reply)],
-        help: Some(Help { advice: remedy.advice.to_owned(), code: Some(remedy.code.to_owned()) }),
+        help: Some(Help { advice: remedy.advice.to_owned(), code: remedy.code.map(str::to_owned) }),
         tools,
         subject,
         cause: shared_conversion(reply),

@@ -22,6 +22,8 @@ struct Dispatcher {
     handler: Handler,
     names: IndexMap<Name, Span>,
     looks_up_names: bool,
+    /// Whether it serves other requests too.
+    tests_method: bool,
     /// The servers whose routers it hands the request to. Unknown stands for its own.
     routes: Vec<Head>,
     for_unknown_tool: Outcomes,
@@ -60,7 +62,7 @@ impl Survey {
             self.serve_by_name(dispatcher, routed);
         }
         for handler in
-            entries.others.iter().chain(dispatchers.iter().map(|it| &it.handler).filter(|it| it.sdk.is_none()))
+            entries.others.iter().chain(dispatchers.iter().filter(|it| it.tests_method).map(|it| &it.handler))
         {
             let audience = Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &[] };
             let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
@@ -81,11 +83,13 @@ impl Survey {
     }
 
     fn study(&mut self, handler: Handler) -> Dispatcher {
-        let (mut names, mut looks_up_names, mut routes) = (IndexMap::new(), false, Vec::new());
+        let (mut names, mut routes) = (IndexMap::new(), Vec::new());
+        let (mut looks_up_names, mut tests_method) = (false, false);
         for effect in self.ask(&handler, Scenario::AnyTool).effects {
             match effect {
                 Effect::TestedName(name, span) => drop(names.insert(name, span)),
                 Effect::LookedUpName => looks_up_names = true,
+                Effect::TestedMethod => tests_method = true,
                 Effect::Routed(server) => routes.push(server),
                 _ => {}
             }
@@ -97,7 +101,7 @@ impl Survey {
         } else {
             FxHashSet::default()
         };
-        Dispatcher { handler, names, looks_up_names, routes, for_unknown_tool, shared, looked_up }
+        Dispatcher { handler, names, looks_up_names, tests_method, routes, for_unknown_tool, shared, looked_up }
     }
 
     /// The hand-written `call_tool` through which the outcomes of a declared tool go.
@@ -161,6 +165,7 @@ impl Survey {
             let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
             dispatcher.narrow(&mut served.outcomes, name);
             let is_tool = match name {
+                Some(_) if !refusals.is_empty() && !is_refused => true,
                 Some(_) => {
                     served.choices().next().is_some()
                         && (!is_refused || served.outcomes.all.iter().any(|it| it.history.is_dispatched()))

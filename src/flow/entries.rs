@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::eval::{Delivering, Evaluator, Scenario};
 use super::parameters::Given;
 use super::survey::{Survey, function_value};
 use super::{UnitId, guesses};
 use crate::program::{FunctionId, Head, ImplId, Member, Resolved, Ty};
-use crate::sdk::{Delivery, Entry, InUse};
+use crate::sdk::{Delivery, Entry, InUse, Naming};
 use crate::source::{Name, Span};
 use crate::syntax::Attribute;
 use crate::value::{Shape, Value};
@@ -19,6 +21,8 @@ pub(super) struct Entries {
     pub dispatchers: Vec<Handler>,
     /// These serve other requests than `tools/call`.
     pub others: Vec<Handler>,
+    /// The types with a tool trait that were seen being registered under a name.
+    pub registered_types: FxHashSet<Head>,
 }
 
 /// A tool that an SDK routes to.
@@ -33,6 +37,8 @@ pub(super) struct Handler {
     pub function: Value,
     /// The type whose impl holds it.
     pub owner: Head,
+    /// Its `self`, where the registration shows what that holds.
+    pub receiver: Option<Value>,
     pub name_span: Span,
     pub extent: Span,
     /// `None` if it writes its responses itself.
@@ -42,7 +48,7 @@ pub(super) struct Handler {
 impl Handler {
     /// Runs it, and then what its SDK does with the value.
     pub fn call(&self, evaluator: &mut Evaluator, given: Given) -> Value {
-        let value = evaluator.call_entry(&self.function, given, self.name_span);
+        let value = evaluator.call_method_entry(&self.function, self.receiver.as_ref(), given, self.name_span);
         let Some((sdk, delivery)) = &self.sdk else { return value };
         let (output, spelling) = match self.function.only().map(|alt| &alt.shape) {
             Some(Shape::Function(Resolved::Function(id, self_ty))) => {
@@ -69,7 +75,7 @@ impl Survey {
         let owner = self.program().owner_type(id).head;
         let syntax = self.program().function(id).syntax.clone();
         let function = function_value(id, Ty::default());
-        Handler { unit, function, owner, name_span: syntax.name_span, extent: syntax.span, sdk }
+        Handler { unit, function, owner, receiver: None, name_span: syntax.name_span, extent: syntax.span, sdk }
     }
 
     pub fn find_declared(&mut self, unit: UnitId, entries: &mut Entries) {
@@ -80,11 +86,11 @@ impl Survey {
         let krate = self.crates[unit.0].id;
         let functions = self.program().krate(krate).functions.clone();
         let impls = self.program().krate(krate).impls.clone();
-        let mut taken = rustc_hash::FxHashSet::default();
+        let (mut taken, mut tool_types) = (FxHashSet::default(), FxHashSet::default());
         for sdk in self.crates[unit.0].sdks.clone().iter() {
             for entry in sdk.sdk.entries {
                 match *entry {
-                    Entry::Attribute { name, delivery } => {
+                    Entry::Attribute { name, naming, delivery } => {
                         for &id in &functions {
                             let function = self.program().function(id);
                             let attribute = function.syntax.attributes.find(name);
@@ -93,7 +99,22 @@ impl Survey {
                             else {
                                 continue;
                             };
-                            let name = Some(self.declared_name(unit, id, attribute, sdk));
+                            let name = Some(self.declared_name(unit, id, Some((attribute, naming)), sdk));
+                            entries.tools.push(Declared {
+                                name,
+                                handler: self.handler(unit, id, Some((sdk.clone(), delivery))),
+                            });
+                        }
+                    }
+                    Entry::EveryMethod { attribute, renamed_by, delivery } => {
+                        let marked = impls.iter().map(|&id| self.evaluator.program.impl_def(id));
+                        let marked: Vec<_> =
+                            marked.filter(|it| it.syntax.attributes.find(attribute).is_some()).collect();
+                        for &(_, member) in marked.iter().flat_map(|it| &it.members) {
+                            let Member::Function(id) = member else { continue };
+                            let function = self.program().function(id);
+                            let renaming = function.syntax.attributes.find(renamed_by).map(|it| (it, Naming::NameKey));
+                            let name = Some(self.declared_name(unit, id, renaming, sdk));
                             entries.tools.push(Declared {
                                 name,
                                 handler: self.handler(unit, id, Some((sdk.clone(), delivery))),
@@ -105,6 +126,9 @@ impl Survey {
                             self.sdk_trait_methods(&impls, sdk, traits).into_iter().filter(|(_, name)| *name == method)
                         {
                             let owner = self.program().owner_type(id);
+                            if matches!(owner.head, Head::Adt(_)) && !tool_types.insert(owner.head) {
+                                continue;
+                            }
                             let mut name = None;
                             self.probe(unit, Scenario::Anything, |evaluator| {
                                 name = evaluator.named_by(&owner, named_by).map(|(name, _)| name);
@@ -118,6 +142,9 @@ impl Survey {
                     }
                     Entry::Dispatcher { traits, method, delivery } => {
                         for (id, name) in self.sdk_trait_methods(&impls, sdk, traits) {
+                            if (name != method && sdk.sdk.dispatches_by(&name)) || !taken.insert(id) {
+                                continue;
+                            }
                             let delivery = if name == method { delivery } else { &Delivery::PROTOCOL_ERROR };
                             let handler = self.handler(unit, id, Some((sdk.clone(), delivery)));
                             if name == method { &mut entries.dispatchers } else { &mut entries.others }.push(handler);
@@ -143,9 +170,19 @@ impl Survey {
         }
     }
 
-    fn declared_name(&mut self, unit: UnitId, id: FunctionId, attribute: &Attribute, sdk: &InUse) -> Name {
+    fn declared_name(
+        &mut self,
+        unit: UnitId,
+        id: FunctionId,
+        attribute: Option<(&Attribute, Naming)>,
+        sdk: &InUse,
+    ) -> Name {
         let function = self.program().function(id);
-        let given = attribute.value("name").and_then(|code| crate::syntax::parse_arguments(&code));
+        let given = attribute.and_then(|(attribute, naming)| match naming {
+            Naming::NameKey => attribute.value("name"),
+            Naming::FirstArgument => attribute.entries().into_iter().next().filter(|code| !code.text().contains('=')),
+        });
+        let given = given.and_then(|code| crate::syntax::parse_arguments(&code));
         let Some([expr]) = given.as_deref() else {
             let written = self.evaluator.program.sources.text(function.syntax.name_span);
             let stays_raw = written.starts_with("r#") && sdk.release() < sdk.sdk.strips_raw_prefix;
@@ -184,7 +221,7 @@ impl Survey {
         &mut self,
         unit: UnitId,
         functions: &[FunctionId],
-        taken: &rustc_hash::FxHashSet<FunctionId>,
+        taken: &FxHashSet<FunctionId>,
         (sdk, delivery): (&InUse, &'static Delivery),
         entries: &mut Entries,
     ) {

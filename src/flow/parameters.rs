@@ -18,6 +18,16 @@ pub(super) enum Given {
 impl Evaluator {
     /// Calls a function or closure as an SDK or a transport would.
     pub(super) fn call_entry(&mut self, handler: &Value, given: Given, span: Span) -> Value {
+        self.call_method_entry(handler, None, given, span)
+    }
+
+    pub(super) fn call_method_entry(
+        &mut self,
+        handler: &Value,
+        receiver: Option<&Value>,
+        given: Given,
+        span: Span,
+    ) -> Value {
         handler.flat_map(|alt| {
             let parameters: Vec<(Option<Name>, Ty)> = match &alt.shape {
                 Shape::Function(Resolved::Function(id, self_ty)) => self.parameters(*id, self_ty),
@@ -33,7 +43,8 @@ impl Evaluator {
                 let origin = self.origin_of(&name.unwrap_or_default(), &ty, given);
                 Value::unknown(ty, origin)
             };
-            let arguments: Vec<Value> = parameters.into_iter().map(argument).collect();
+            let mut arguments: Vec<Value> = parameters.into_iter().map(argument).collect();
+            arguments.iter_mut().zip(receiver).for_each(|(first, receiver)| *first = receiver.clone());
             self.apply(&alt.clone().into(), &arguments, span)
         })
     }

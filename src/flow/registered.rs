@@ -10,7 +10,7 @@ use super::survey::{Survey, function_value};
 use crate::program::{FunctionId, Head, Resolved, Ty};
 use crate::sdk::InUse;
 use crate::source::{Name, Span};
-use crate::value::Shape;
+use crate::value::{Interest, Shape};
 
 /// How far up a name or a handler is looked for, when a helper does the registering.
 const MAX_CLIMB: usize = 2;
@@ -78,6 +78,7 @@ impl Survey {
                 unit,
                 function: registration.handler.clone(),
                 owner: Head::Unknown,
+                receiver: None,
                 name_span: named.map_or(registration.span, |(_, span)| span),
                 extent: closure.syntax.span,
                 sdk,
@@ -90,11 +91,14 @@ impl Survey {
                 else {
                     return;
                 };
-                if known.name.is_none() || name.is_none() || known.name == name {
-                    known.name = known.name.or(name);
+                let receiver = (function.interest == Interest::Steering).then(|| registration.handler.clone());
+                if entries.registered_types.insert(head) {
+                    (known.name, known.handler.receiver) = (name.or(known.name), receiver);
+                    return;
+                } else if name.is_none() || known.name == name {
                     return;
                 }
-                known.handler.clone()
+                Handler { receiver, ..known.handler.clone() }
             }
         };
         entries.tools.push(Declared { name, handler });

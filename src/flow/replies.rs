@@ -1,9 +1,10 @@
 //! Turns outcomes into the replies that lints see: whose failure each is, and which place decides its channel.
 
+use super::eval::CodeUse;
 use super::outcome::Outcome;
 use super::survey::Survey;
 use super::{Escape, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
-use crate::protocol::{Channel, METHOD_NOT_FOUND};
+use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
 use crate::source::Span;
 use crate::value::{Blame, Origin, Shape, Step, StepKind, Value};
 
@@ -25,6 +26,12 @@ impl Survey {
         }
         let text = if outcome.is_conditional { of_failures(&outcome.text) } else { outcome.text.clone() };
         let wordings = text::wordings(&self.evaluator.program, &text);
+        for code in outcome.codes.iter().filter(|code| CodeRange::of(code.number).is_unusual()) {
+            let site = outcome.span.unwrap_or(code.written);
+            let usage =
+                CodeUse { number: code.number, written: code.written, site, message: text.clone(), is_sdk_error: true };
+            self.add_code_use(audience.unit, &usage);
+        }
         let way = history.steps();
         self.facts.replies.push(Reply {
             unit: audience.unit,

@@ -8,23 +8,16 @@ pub const SDK: Sdk = Sdk {
     packages: &[],
     repository: "",
     entries: &[
-        Entry::Attribute { name: "tool", delivery: &BY_TYPE },
-        Entry::Attribute { name: "mcp_tool", delivery: &BY_TYPE },
+        Entry::attribute("tool", &BY_TYPE),
+        Entry::attribute("mcp_tool", &BY_TYPE),
         Entry::Customary { delivery: &BY_TYPE },
     ],
     api: API,
     error_types: ERRORS,
     result_types: RESULTS,
     revisions: Since(&[(FIRST, Revision::LATEST)]),
-    remedies: Since(&[(
-        FIRST,
-        Remedy {
-            advice: "return the failure as a result",
-            code: "Ok(CallToolResult::error(vec![Content::text(error.to_string())]))",
-        },
-    )]),
-    rewrites_missing_resource: None,
-    strips_raw_prefix: FIRST,
+    remedies: Since(&[(FIRST, Remedy::as_result("Ok(CallToolResult::error(vec![Content::text(error.to_string())]))"))]),
+    ..Sdk::USUAL
 };
 
 const ERRORS: &[&str] = &["McpError", "ErrorData", "JsonRpcError", "RpcError"];

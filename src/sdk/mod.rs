@@ -1,8 +1,15 @@
 //! What each SDK does, by version. One file per SDK, mostly tables.
 
 mod customary;
+mod mcp_attr;
+mod mcp_core;
+mod pmcp;
+mod poem;
 mod rmcp;
+mod rust_mcp_sdk;
 mod table;
+mod tower_mcp;
+mod turbomcp;
 
 use semver::Version;
 
@@ -12,7 +19,16 @@ use crate::workspace::{Package, PackageId, Workspace};
 
 pub use table::*;
 
-const SDKS: &[&Sdk] = &[&rmcp::SDK];
+const SDKS: &[&Sdk] = &[
+    &rmcp::SDK,
+    &rust_mcp_sdk::SDK,
+    &pmcp::SDK,
+    &tower_mcp::SDK,
+    &turbomcp::SDK,
+    &poem::SDK,
+    &mcp_attr::SDK,
+    &mcp_core::SDK,
+];
 
 /// An SDK as one package uses it.
 #[derive(Clone)]
@@ -25,15 +41,19 @@ pub struct InUse {
 #[derive(Clone, Debug)]
 pub struct Remedy {
     pub advice: &'static str,
-    /// An expression that reports `error`, for a tool to return.
-    pub code: &'static str,
+    /// An expression that reports `error`, for a tool to return. `None` if this version has none.
+    pub code: Option<&'static str>,
 }
 
 impl Remedy {
     pub const HAND_WRITTEN: Remedy = Remedy {
         advice: "answer with a `result` that has `isError` set",
-        code: r#"json!({ "content": [{ "type": "text", "text": error.to_string() }], "isError": true })"#,
+        code: Some(r#"json!({ "content": [{ "type": "text", "text": error.to_string() }], "isError": true })"#),
     };
+
+    const fn as_result(code: &'static str) -> Self {
+        Remedy { advice: "return the failure as a result", code: Some(code) }
+    }
 }
 
 impl InUse {
@@ -108,8 +128,9 @@ pub fn declared(workspace: &Workspace, id: PackageId, with_dev: bool) -> Vec<InU
     for dependency in workspace.package(id).dependencies.iter().filter(|dependency| with_dev || !dependency.is_dev) {
         let is_real = dependency.local.is_none_or(|local| is_sdk_source(workspace.package(local)));
         let Some(sdk) = find(&dependency.package).filter(|_| is_real) else { continue };
-        // Companion crates have version numbers of their own.
-        let version = dependency.version.clone().filter(|_| dependency.package == sdk.name);
+        // Companion crates have version numbers of their own, unless they are its parts.
+        let is_part = dependency.package.starts_with(sdk.name) && !dependency.package.ends_with("-macros");
+        let version = dependency.version.clone().filter(|_| is_part);
         match found.iter_mut().find(|known| known.sdk.name == sdk.name) {
             Some(known) => known.version = known.version.take().or(version),
             None => found.push(InUse { sdk, version }),

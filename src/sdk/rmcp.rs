@@ -8,7 +8,7 @@ pub const SDK: Sdk = Sdk {
     packages: &["rmcp", "rmcp_macros"],
     repository: "modelcontextprotocol/rust-sdk",
     entries: &[
-        Entry::Attribute { name: "tool", delivery: &ROUTED },
+        Entry::attribute("tool", &ROUTED),
         Entry::ToolTrait {
             traits: &["SyncTool", "AsyncTool"],
             method: "invoke",
@@ -28,17 +28,14 @@ pub const SDK: Sdk = Sdk {
         ((3, 0, 0), Revision::V2026_07_28),
     ]),
     remedies: Since(&[
-        (FIRST, Remedy { advice: ADVICE, code: "Ok(CallToolResult::error(vec![Content::text(error.to_string())]))" }),
-        (
-            (2, 0, 0),
-            Remedy { advice: ADVICE, code: "Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]))" },
-        ),
+        (FIRST, Remedy::as_result("Ok(CallToolResult::error(vec![Content::text(error.to_string())]))")),
+        ((2, 0, 0), Remedy::as_result("Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]))")),
     ]),
     rewrites_missing_resource: Some((1, 8, 0)),
     strips_raw_prefix: (3, 14, 0),
+    codes: Codes::Sent,
 };
 
-const ADVICE: &str = "return the failure as a result";
 const ERRORS: &[&str] = &["ErrorData", "Error", "McpError"];
 const CONTENTS: &[&str] = &["Content", "ContentBlock", "RawContent"];
 const CONVERSIONS: &[(&str, &str)] =
@@ -90,10 +87,10 @@ const API: &[Row] = &[
     row(&["Annotated", "CreateTaskResult", "TextContent"], &["new"], Api::Wrap),
     row(METHOD, &["no_annotation", "with_audience", "with_priority", "into_contents", "with_meta"], Api::Wrap),
     row(&["Tool"], &["new", "new_with_raw"], Api::Describe),
-    row(&["ToolRoute"], &["new"], Api::Register { name: 0, handler: 1, delivery: &ROUTED }),
-    row(&["ToolRoute"], &["new_dyn"], Api::Register { name: 0, handler: 1, delivery: &ROUTED_ERROR }),
-    row(&["ToolBoxItem"], &["new"], Api::Register { name: 0, handler: 1, delivery: &Delivery::PROTOCOL_ERROR }),
-    row(METHOD, &["name"], Api::Register { name: 1, handler: 0, delivery: &ROUTED }),
+    row(&["ToolRoute"], &["new"], register(0, 1, &ROUTED)),
+    row(&["ToolRoute"], &["new_dyn"], register(0, 1, &ROUTED_ERROR)),
+    row(&["ToolBoxItem"], &["new"], register(0, 1, &Delivery::PROTOCOL_ERROR)),
+    row(METHOD, &["name"], register(1, 0, &ROUTED)),
     row(METHOD, &["with_route", "with_tool"], Api::RegisterPair { pair: 1, delivery: &ROUTED }),
     row(&["TaskManager"], &["spawn"], Api::SpawnTask),
     row(&["ToolCallContext"], &["new"], Api::RouteRequest),

@@ -31,6 +31,15 @@ pub struct Sdk {
     pub rewrites_missing_resource: Option<Release>,
     /// From this version, a tool whose function is `r#move` is named `move`.
     pub strips_raw_prefix: Release,
+    pub codes: Codes,
+}
+
+/// What becomes of the code with which one of the SDK's errors is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Codes {
+    Sent,
+    /// Most handlers drop it, so it counts only where it is seen to arrive.
+    DependOnHandler,
 }
 
 /// Values that each hold from one release on. The first holds from the start.
@@ -45,7 +54,9 @@ impl<T: Clone> Since<T> {
 /// A way in which the user's code comes to run for a request.
 pub enum Entry {
     /// A function with this attribute is a tool.
-    Attribute { name: &'static str, delivery: &'static Delivery },
+    Attribute { name: &'static str, naming: Naming, delivery: &'static Delivery },
+    /// Each method of an impl with this attribute is a tool.
+    EveryMethod { attribute: &'static str, renamed_by: &'static str, delivery: &'static Delivery },
     /// An impl of one of these traits is a tool. The member `named_by` gives its name.
     ToolTrait {
         traits: &'static [&'static str],
@@ -59,10 +70,23 @@ pub enum Entry {
     Customary { delivery: &'static Delivery },
 }
 
+/// Where an attribute gives its tool another name than the function's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    NameKey,
+    FirstArgument,
+}
+
+impl Entry {
+    pub const fn attribute(name: &'static str, delivery: &'static Delivery) -> Self {
+        Entry::Attribute { name, naming: Naming::NameKey, delivery }
+    }
+}
+
 /// How what a handler returns becomes a reply.
 pub struct Delivery {
     pub on_err: Since<OnErr>,
-    pub on_ok: OnOk,
+    pub on_ok: Since<OnOk>,
     /// The cases that go another way.
     pub exception: fn(Release, &Failure) -> Option<Channel>,
 }
@@ -73,6 +97,8 @@ pub enum OnErr {
     ByType(&'static [(&'static str, &'static str)]),
     /// A JSON-RPC error with the error's own code.
     ProtocolError,
+    /// A JSON-RPC error with -32603, whatever its own code.
+    InternalError,
     IsError,
 }
 
@@ -81,8 +107,11 @@ pub enum OnOk {
     /// A tool result is sent as it is; anything else becomes the content of a success.
     Result,
     /// Even a failed tool result becomes the content of a success.
-    #[expect(dead_code)]
     Content,
+}
+
+impl OnOk {
+    pub const ALWAYS_CONTENT: Since<OnOk> = Since(&[(FIRST, OnOk::Content)]);
 }
 
 /// An `Err` on its way out of a handler.
@@ -96,10 +125,11 @@ pub struct Failure<'a> {
 
 impl Delivery {
     pub const fn new(on_err: &'static [(Release, OnErr)]) -> Self {
-        Delivery { on_err: Since(on_err), on_ok: OnOk::Result, exception: |_, _| None }
+        Delivery { on_err: Since(on_err), on_ok: Since(&[(FIRST, OnOk::Result)]), exception: |_, _| None }
     }
 
     pub const PROTOCOL_ERROR: Delivery = Delivery::new(&[(FIRST, OnErr::ProtocolError)]);
+    pub const IS_ERROR: Delivery = Delivery::new(&[(FIRST, OnErr::IsError)]);
 }
 
 /// What some functions, methods, variants or constants of an SDK do.
@@ -118,6 +148,12 @@ pub enum Api {
         message: MessageFrom,
         data: Option<usize>,
     },
+    /// An error with this code, which says that there is no such tool.
+    UnknownTool(i64),
+    /// A macro that returns an error with a code and a formatted message.
+    Bail,
+    /// A successful result with the first argument serialized, which can fail.
+    SerializedResult,
     /// A constant that stands for an error code.
     Code(i64),
     /// A tool result with the arguments as its content.
@@ -127,7 +163,6 @@ pub enum Api {
     /// Serializes its first argument, which can fail.
     Serialize,
     /// Sets this field of the receiver.
-    #[expect(dead_code)]
     Set(&'static str),
     /// Describes a tool, whose name is the first argument.
     Describe,
@@ -135,6 +170,16 @@ pub enum Api {
     Register {
         name: usize,
         handler: usize,
+        delivery: &'static Delivery,
+    },
+    /// Gives the tool that the receiver describes its handler.
+    Build {
+        handler: usize,
+        delivery: &'static Delivery,
+    },
+    /// Puts the receiver's handler inside another, and perhaps behind a check that can fail too.
+    Enclose {
+        check: Option<usize>,
         delivery: &'static Delivery,
     },
     /// Registers a tool that is given as a pair of description and handler, in this argument.
@@ -156,6 +201,9 @@ pub enum Api {
 pub enum CodeFrom {
     Fixed(i64),
     Argument(usize),
+    /// As `Argument`, but a code that nothing defines becomes -32603.
+    KnownArgument(usize),
+    Unknown,
 }
 
 #[derive(Clone, Copy)]
@@ -163,6 +211,7 @@ pub enum MessageFrom {
     Argument(usize),
     /// The SDK words it, from the arguments.
     Sdk,
+    Stock(&'static str),
 }
 
 pub const METHOD: &[&str] = &[];
@@ -185,7 +234,19 @@ pub const fn worded_error(code: i64) -> Api {
 pub const CODED_ERROR: Api =
     Api::Error { code: CodeFrom::Argument(0), message: MessageFrom::Argument(1), data: Some(2) };
 
+pub const fn register(name: usize, handler: usize, delivery: &'static Delivery) -> Api {
+    Api::Register { name, handler, delivery }
+}
+
 impl Row {
+    pub const fn since(self, first: Release) -> Self {
+        Row { releases: (first, self.releases.1), ..self }
+    }
+
+    pub const fn before(self, end: Release) -> Self {
+        Row { releases: (self.releases.0, end), ..self }
+    }
+
     pub(super) fn describes(&self, owner: &str, name: &str, release: Release) -> bool {
         self.names.contains(&name)
             && (self.owners.contains(&owner) || (self.owners.is_empty() && owner == "."))
@@ -194,9 +255,30 @@ impl Row {
 }
 
 impl Sdk {
+    /// The values of the fields that few SDKs need.
+    pub const USUAL: Sdk = Sdk {
+        name: "",
+        packages: &[],
+        repository: "",
+        entries: &[],
+        api: &[],
+        error_types: &[],
+        result_types: &[],
+        revisions: Since(&[(FIRST, Revision::LATEST)]),
+        remedies: Since(&[(FIRST, Remedy::HAND_WRITTEN)]),
+        rewrites_missing_resource: None,
+        strips_raw_prefix: FIRST,
+        codes: Codes::Sent,
+    };
+
+    pub fn dispatches_by(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Dispatcher { method, .. } if *method == name))
+    }
+
     /// Words of which a function that registers a tool has one.
     pub fn registering_words(&self) -> Vec<&'static str> {
-        let mut words = self.words(|api| matches!(api, Api::Register { .. } | Api::RegisterPair { .. }));
+        let mut words =
+            self.words(|api| matches!(api, Api::Register { .. } | Api::RegisterPair { .. } | Api::Build { .. }));
         // Too common to search for, and only of use beside one of the others.
         words.retain(|word| *word != "name");
         words

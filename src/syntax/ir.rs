@@ -95,9 +95,9 @@ pub struct Trait {
     pub members: Vec<Item>,
 }
 
-#[expect(dead_code)]
 pub struct Impl {
     /// From `impl` to the closing brace.
+    #[expect(dead_code)]
     pub span: Span,
     pub attributes: Attributes,
     pub generics: Vec<Generic>,

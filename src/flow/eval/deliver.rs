@@ -42,7 +42,7 @@ impl Evaluator {
             }
             _ if alt.tag() == Some(Tag::SdkError) => self.as_is_error(alt, how),
             _ if let Some(converted) = self.by_conversion_trait(alt, how) => converted,
-            _ if how.delivery.on_ok == OnOk::Result && self.is_tool_result(alt, ty) => {
+            _ if how.delivery.on_ok.at(how.release) == OnOk::Result && self.is_tool_result(alt, ty) => {
                 Value::from(alt.clone()).wrapped(Tag::Ok)
             }
             _ => {
@@ -76,7 +76,7 @@ impl Evaluator {
             .sdks
             .iter()
             .find_map(|sdk| Some(Ty::external(sdk.sdk.packages.first()?, sdk.sdk.error_types.first()?)));
-        if how.on_err() == OnErr::ProtocolError
+        if matches!(how.on_err(), OnErr::ProtocolError | OnErr::InternalError)
             && matches!(error.ty().head, Head::Adt(_))
             && let Some(converted) = sdk_error.and_then(|ty| self.converted(error, &ty, how.span))
         {
@@ -107,15 +107,17 @@ impl Evaluator {
                 return Value::unknown(Ty::default(), Origin::Unfollowed).wrapped(Tag::Ok);
             }
             OnErr::ByType(_) | OnErr::IsError => Channel::IsError,
-            OnErr::ProtocolError => Channel::ProtocolError,
+            OnErr::InternalError if error.tag() == Some(Tag::SdkResult) => Channel::IsError,
+            OnErr::ProtocolError | OnErr::InternalError => Channel::ProtocolError,
         };
+        let keeps_code = how.on_err() != OnErr::InternalError;
         let failure = Failure { code, opening: opening.as_str(), spelling: how.spelling };
         match (how.delivery.exception)(how.release, &failure).unwrap_or(usual) {
-            Channel::ProtocolError if wire::get(&entries, "code").is_some() => {
+            Channel::ProtocolError if keeps_code && wire::get(&entries, "code").is_some() => {
                 Value::from(error.clone()).wrapped(Tag::Err)
             }
             Channel::ProtocolError => {
-                let code = if error.unknown().is_some() {
+                let code = if keeps_code && error.unknown().is_some() {
                     Value::opaque()
                 } else {
                     Shape::Int(INTERNAL_ERROR, how.span).into()

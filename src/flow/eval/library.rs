@@ -9,8 +9,9 @@ use super::display::{appended, shown_as};
 use super::wrappers::{result_sides, unguarded};
 use crate::flow::{guesses, wire};
 use crate::program::{Extern, Head, Ty};
+use crate::sdk::Api;
 use crate::source::{Name, Span};
-use crate::syntax::{ExprKind, FormatStyle, MacroCall, position};
+use crate::syntax::{ExprKind, FormatStyle, MacroCall, expand_builtin, parse_arguments, position};
 use crate::value::{Alt, History, Interest, List, Origin, Piece, Record, Role, Shape, Tag, Unknown, Value};
 
 const DATABASE_CRATES: &[&str] = &[
@@ -153,6 +154,7 @@ impl Evaluator {
                 };
                 self.decoded_or(call.types.first().cloned().unwrap_or_default(), error, call)
             }
+            (_, "try_from") if first.origin() == Origin::Request => self.decoded(Ty::default(), call),
             (_, "from") => self.call_member(&Ty::external(krate, owner), item.name, call),
             (_, "spawn" | "spawn_blocking" | "spawn_local" | "catch_unwind") if owner != "Command" => {
                 let outcome = if is_callable(&last) { self.apply(&last, &[], span).or_opaque() } else { last };
@@ -219,6 +221,9 @@ impl Evaluator {
 
     pub(super) fn serialized(&mut self, value: &Value, call: Call, write: impl Fn(&mut Self, &Alt) -> Alt) -> Value {
         let written = value.map(|alt| write(self, alt));
+        if value.iter().all(|alt| alt.tag() == Some(Tag::SdkResult)) {
+            return written.wrapped(Tag::Ok);
+        }
         by_machinery(written, Ty::external("serde_json", "Error"), call.span)
     }
 
@@ -453,12 +458,22 @@ impl Evaluator {
         Alt::new(Shape::Unknown(Unknown { ty: Ty::default(), origin, failure, inner }), history).into()
     }
 
+    fn macro_arguments(&mut self, call: &MacroCall, api: Api) -> Option<Vec<Value>> {
+        if !matches!(api, Api::Bail) {
+            return self.eval_all(&parse_arguments(&call.arguments)?);
+        }
+        let text = call.arguments.text();
+        let comma = text.find(',')?;
+        let code = parse_arguments(&call.arguments.slice(0..comma)).and_then(|code| self.eval_all(&code)?.pop());
+        let message = expand_builtin("format", &call.arguments.slice(comma + 1..text.len()), call.span)?;
+        Some(vec![code.unwrap_or_else(Value::opaque), self.eval(&message)])
+    }
+
     pub(super) fn unknown_macro(&mut self, call: &MacroCall) -> Value {
         let item =
             Extern { krate: Name::default(), owner: "!".into(), name: call.path.last().copied().unwrap_or_default() };
-        if self.sdks.iter().any(|sdk| sdk.api(item).is_some())
-            && let Some(arguments) =
-                crate::syntax::parse_arguments(&call.arguments).and_then(|arguments| self.eval_all(&arguments))
+        if let Some(api) = self.sdks.iter().find_map(|sdk| sdk.api(item))
+            && let Some(arguments) = self.macro_arguments(call, api)
             && let Some(value) = self.sdk_function(item, Call::new(&arguments, call.span))
         {
             return value;

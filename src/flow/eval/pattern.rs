@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 use super::condition::{Truth, in_range};
 use super::wrappers::{option_sides, result_sides, unguarded};
 use super::{Evaluator, Locals};
-use crate::program::{Head, Resolved};
+use crate::program::{Head, Resolved, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Pattern, PatternKind};
-use crate::value::{Alt, Blame, Role, Shape, Tag, Value};
+use crate::value::{Alt, Blame, Origin, Role, Shape, Tag, Value};
 
 #[derive(Default)]
 pub(super) struct Split {
@@ -190,6 +190,12 @@ impl Evaluator {
             let field = match variant {
                 Some(&Resolved::Variant(id, index)) if alt.ty().head != Head::Adt(id) || alt.record().is_none() => {
                     self.unknown_field(alt, Some((id, index)), *name, pattern.span)
+                }
+                Some(Resolved::Extern(item))
+                    if alt.origin == Origin::Request
+                        && let Some((id, ..)) = self.declared_tool(item.name) =>
+                {
+                    Value::unknown(Ty::of(Head::Adt(id)), Origin::Argument)
                 }
                 _ => self.field(alt, *name, pattern.span),
             };

@@ -4,6 +4,7 @@ use super::{CodeUse, Effect, Evaluator, Locals};
 use crate::flow::wire;
 use crate::program::{AdtId, Head, Resolved, Ty};
 use crate::protocol::{CodeRange, TOOLS_CALL};
+use crate::sdk::Codes;
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, Path};
 use crate::value::{Alt, History, Origin, Record, Role, Shape, StepKind, Tag, Value};
@@ -35,6 +36,7 @@ impl Evaluator {
         }
         match self.program.resolve_value(&self.frame.scope, path) {
             Resolved::Variant(id, index) => self.build_variant(id, index, fields, span),
+            Resolved::Extern(item) if let Some(made) = self.sdk_variant(item, &fields, span) => made,
             Resolved::Extern(item) => {
                 let tag = self.sdk_tag(Head::Extern(item.krate, item.name)).unwrap_or(Tag::Extern(item));
                 self.build_record(tag, fields, span)
@@ -84,6 +86,9 @@ impl Evaluator {
                 && CodeRange::of(number).is_unusual()
             {
                 let is_sdk_error = error.tag() == Some(Tag::SdkError);
+                if is_sdk_error && self.sdks.iter().all(|used| used.sdk.codes == Codes::DependOnHandler) {
+                    continue;
+                }
                 self.effects.push(Effect::Code(CodeUse {
                     number,
                     written,

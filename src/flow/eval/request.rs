@@ -115,7 +115,7 @@ impl Evaluator {
             Resolved::Extern(item) if alt.origin == Origin::Request => {
                 return match guesses::request_variant(&item.name) {
                     Some(method) => self.test_method(method),
-                    None => self.declared_tool(item.name).map(|(name, _)| self.test_name(name, span)),
+                    None => self.declared_tool(item.name).map(|(_, name, declared)| self.test_name(name, declared)),
                 };
             }
             _ => return None,

@@ -5,8 +5,8 @@ use super::collections::is_callable;
 use super::condition::Truth;
 use super::display::shown_as;
 use super::{Effect, Evaluator, Registration, Scenario};
-use crate::program::{Extern, Head, Ty};
-use crate::protocol::{Channel, INVALID_PARAMS};
+use crate::program::{AdtId, Extern, Head, Ty};
+use crate::protocol::{Channel, CodeRange, DefinedCode, INTERNAL_ERROR, INVALID_PARAMS};
 use crate::sdk::{Api, CodeFrom, Delivery, MessageFrom};
 use crate::source::{Name, Span};
 use crate::value::{Alt, History, Origin, Piece, Shape, StepKind, Tag, Value};
@@ -38,6 +38,13 @@ impl Evaluator {
     pub(super) fn sdk_function(&mut self, item: Extern, call: Call) -> Option<Value> {
         let api = self.api(item)?;
         self.call_api(api, call)
+    }
+
+    /// A variant with named fields that stands for a result.
+    pub(super) fn sdk_variant(&mut self, item: Extern, fields: &[(Name, Value)], span: Span) -> Option<Value> {
+        let Api::Result(channel) = self.api(item)? else { return None };
+        let text = fields.iter().find(|(name, _)| *name == "message").or(fields.first())?;
+        Some(tool_result(text.1.clone(), channel, span))
     }
 
     pub(super) fn sdk_method(&mut self, name: Name, call: Call) -> Option<Value> {
@@ -72,35 +79,45 @@ impl Evaluator {
     fn call_api(&mut self, api: Api, call: Call) -> Option<Value> {
         let (first, span) = (call.argument(0), call.span);
         Some(match api {
-            Api::Error { code, message, data } => {
-                let code = match code {
-                    CodeFrom::Fixed(number) => Shape::Int(number, span).into(),
-                    CodeFrom::Argument(index) => call.argument(index),
-                };
-                let message = match message {
-                    MessageFrom::Argument(index) => self.text_of(&call.argument(index), span),
-                    MessageFrom::Sdk => {
-                        let shown: Vec<Value> = call.arguments.iter().map(|value| self.text_of(value, span)).collect();
-                        Shape::Text(
-                            shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect(),
-                        )
-                        .into()
-                    }
-                };
-                let data = data.and_then(|index| call.arguments.get(index).cloned()).unwrap_or_else(Value::none);
-                self.build_record(
-                    Tag::SdkError,
-                    vec![("code".into(), code), ("message".into(), message), ("data".into(), data)],
-                    span,
-                )
+            Api::Error { code, message, data } => self.sdk_error(code, message, data, call),
+            Api::UnknownTool(code) => {
+                let error = self.sdk_error(CodeFrom::Fixed(code), MessageFrom::Sdk, None, call);
+                error.map(|alt| alt.with_history(History { cause: Some(Origin::ToolName), ..alt.history.clone() }))
+            }
+            Api::Bail => {
+                let error = self.sdk_error(CodeFrom::Argument(0), MessageFrom::Argument(1), None, call);
+                self.leave(error.wrapped(Tag::Err), span)
+            }
+            Api::SerializedResult => self.serialized(&first, call, |_, alt| {
+                tool_result(shown_as(alt, Piece::Serialized(alt.clone().into())).into(), Channel::Success, span)[0]
+                    .clone()
+            }),
+            Api::Build { handler, delivery } => {
+                let description = Some(first).filter(|it| builder_in(it).is_some())?;
+                self.register(&description, call.arguments.get(handler)?, delivery, span)?
+            }
+            Api::Enclose { check, delivery } => {
+                let registration = self.registration_of(&first)?;
+                registration.delivery = delivery;
+                registration.handler =
+                    registration.handler.clone().or(check.map(|index| call.argument(index)).unwrap_or_default());
+                first
             }
             Api::Code(number) => Shape::Int(number, span).into(),
             Api::Result(channel) => {
-                tool_result(call.arguments.first().cloned().unwrap_or_else(Value::unit), channel, span)
+                let content = call.arguments.first().cloned().unwrap_or_else(Value::unit);
+                let content = content.flat_map(|alt| match alt.tag() {
+                    Some(Tag::SdkError) => self.text_of(&alt.clone().into(), span),
+                    _ => alt.clone().into(),
+                });
+                tool_result(content, channel, span)
             }
             Api::Wrap => first,
             Api::Serialize => {
                 self.serialized(&first, call, |_, alt| shown_as(alt, Piece::Serialized(alt.clone().into())))
+            }
+            Api::Set(_) if first.iter().any(|alt| !matches!(alt.tag(), Some(Tag::SdkError | Tag::SdkResult))) => {
+                return None;
             }
             Api::Set(field) => {
                 let value = self.text_of(&call.argument(1), span);
@@ -110,7 +127,11 @@ impl Evaluator {
                             field.into(),
                             if field == "message" { value.clone() } else { call.argument(1) },
                         )));
-                        changed.with_history(alt.history.after(&changed.history))
+                        changed.with_history(if changed.history.trail.is_some() {
+                            alt.history.caused_by(&changed.history)
+                        } else {
+                            alt.history.clone()
+                        })
                     }
                     None => alt.clone(),
                 })
@@ -137,7 +158,45 @@ impl Evaluator {
         })
     }
 
+    fn sdk_error(&mut self, code: CodeFrom, message: MessageFrom, data: Option<usize>, call: Call) -> Value {
+        let span = call.span;
+        let is_undefined = |number| {
+            DefinedCode::find(number).is_none()
+                && !matches!(CodeRange::of(number), CodeRange::Standard | CodeRange::Legacy)
+        };
+        let code = match code {
+            CodeFrom::Fixed(number) => Shape::Int(number, span).into(),
+            CodeFrom::Argument(index) => call.argument(index),
+            CodeFrom::KnownArgument(index) => call.argument(index).map(|alt| match alt.shape {
+                Shape::Int(number, _) if is_undefined(number) => alt.with_shape(Shape::Int(INTERNAL_ERROR, span)),
+                _ => alt.clone(),
+            }),
+            CodeFrom::Unknown => Value::opaque(),
+        };
+        let message = match message {
+            MessageFrom::Argument(index) => self.text_of(&call.argument(index), span),
+            MessageFrom::Stock(words) => Value::literal(words.into(), span),
+            MessageFrom::Sdk => {
+                let shown: Vec<Value> = call.arguments.iter().map(|value| self.text_of(value, span)).collect();
+                Shape::Text(shown.into_iter().chain([Value::opaque()]).map(|value| Piece::Shown(value, span)).collect())
+                    .into()
+            }
+        };
+        let data = data.and_then(|index| call.arguments.get(index).cloned()).unwrap_or_else(Value::none);
+        self.build_record(
+            Tag::SdkError,
+            vec![("code".into(), code), ("message".into(), message), ("data".into(), data)],
+            span,
+        )
+    }
+
+    /// Gives a builder that stands for the registration, so that later calls can change it.
     fn register(&mut self, name: &Value, handler: &Value, delivery: &'static Delivery, span: Span) -> Option<Value> {
+        if let Some(inner) = self.registration_of(handler) {
+            // The name under which it is added is the one that can be called.
+            inner.name = name.clone();
+            return Some(Value::opaque());
+        }
         if !is_callable(handler) && handler.iter().any(|alt| !matches!(alt.ty().head, Head::Adt(_) | Head::Function)) {
             return None;
         }
@@ -147,7 +206,16 @@ impl Evaluator {
             delivery,
             span,
         }));
-        Some(Value::opaque())
+        let tool = Value::record(Tag::ToolBuilder, [("name".into(), name.clone())], span);
+        Some(if builder_in(name).is_some() || is_callable(handler) { tool } else { Value::opaque() })
+    }
+
+    fn registration_of(&mut self, builder: &Value) -> Option<&mut Registration> {
+        let span = builder_in(builder)?.span()?;
+        self.effects.iter_mut().rev().find_map(|effect| match effect {
+            Effect::Registered(registration) if registration.span == span => Some(registration),
+            _ => None,
+        })
     }
 
     /// What the SDK's router gives for the request.
@@ -166,11 +234,13 @@ impl Evaluator {
     }
 
     /// The name of the tool whose arguments are the struct `name`, for SDKs that declare tools so.
-    pub(super) fn declared_tool(&mut self, name: Name) -> Option<(Name, Span)> {
+    pub(super) fn declared_tool(&mut self, name: Name) -> Option<(AdtId, Name, Span)> {
         let krate = self.program.krate(self.program.crate_of(self.frame.scope.module));
-        let adt = krate.adts.iter().map(|&id| self.program.adt(id)).find(|adt| adt.syntax.name == name)?;
-        let attribute = adt.syntax.attributes.find("mcp_tool")?;
-        Some((adt.syntax.attributes.string("mcp_tool", "name")?.as_str().into(), attribute.span))
+        krate.adts.iter().find_map(|&id| {
+            let adt = self.program.adt(id);
+            let attribute = adt.syntax.attributes.find("mcp_tool").filter(|_| adt.syntax.name == name)?;
+            Some((id, adt.syntax.attributes.string("mcp_tool", "name")?.as_str().into(), attribute.span))
+        })
     }
 }
 
@@ -181,4 +251,8 @@ pub(super) fn tool_result(content: Value, channel: Channel, span: Span) -> Value
 
 fn is_sdk_request(value: &Value) -> bool {
     value.iter().any(|alt| alt.ty().external_name().is_some_and(|name| name.starts_with("CallToolRequest")))
+}
+
+fn builder_in(value: &Value) -> Option<&Alt> {
+    value.only().filter(|alt| alt.tag() == Some(Tag::ToolBuilder))
 }

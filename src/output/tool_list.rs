@@ -21,7 +21,7 @@ pub fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 pub fn write_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    for Entry { tool, failures, is_followed } in entries(report) {
+    for Entry { tool, failures, codes, is_followed } in entries(report) {
         let Some(name) = tool.name else { continue };
         let line = Line {
             name: name.as_str(),
@@ -29,6 +29,7 @@ pub fn write_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             line: report.sources().start(tool.span).line,
             sdk: tool.sdk.as_ref().filter(|used| !used.is_customary()).map_or("none", |used| used.sdk.name),
             failures,
+            codes,
             followed: is_followed,
         };
         json::write_line(out, &line)?;
@@ -39,6 +40,8 @@ pub fn write_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 struct Entry<'a> {
     tool: &'a Tool,
     failures: BTreeSet<Failure>,
+    /// Those of its protocol errors, as far as they are known.
+    codes: BTreeSet<i64>,
     is_followed: bool,
 }
 
@@ -58,20 +61,26 @@ struct Line {
     line: usize,
     sdk: &'static str,
     failures: BTreeSet<Failure>,
+    codes: BTreeSet<i64>,
     followed: bool,
 }
 
 fn entries<'a>(report: &Report<'a>) -> Vec<Entry<'a>> {
     let analysis = report.scope.analysis;
     let mut failures = vec![BTreeSet::new(); analysis.tools.len()];
+    let mut codes = vec![BTreeSet::new(); analysis.tools.len()];
     for reply in &analysis.replies {
         if let Some(tool) = reply.tool {
             failures[tool.0].extend(Failure::of(reply));
+            if reply.channel == Channel::ProtocolError {
+                codes[tool.0].extend(reply.codes.iter().map(|code| code.number));
+            }
         }
     }
     let entries = report.scope.tools().into_iter().map(|ids| Entry {
         tool: analysis.tool(ids[0]),
         failures: ids.iter().flat_map(|id| &failures[id.0]).copied().collect(),
+        codes: ids.iter().flat_map(|id| &codes[id.0]).copied().collect(),
         is_followed: ids.iter().all(|&id| analysis.tool(id).is_followed),
     });
     entries.collect()

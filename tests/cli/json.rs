@@ -70,10 +70,14 @@ fn tools_are_listed_with_their_failures() {
     fn hello(&self) -> String { "hello".to_owned() }
 "#;
     let run = Project::with_lib(server(&(faulty_tool("read") + others))).run("--list-tools --message-format json");
-    let tool = |name, line, failures: &[&str]| {
+    let tool = |name, line, failures: &[&str], codes: &[i64]| {
         json!({ "reason": "tool", "name": name, "file_name": "src/lib.rs", "line": line, "sdk": "rmcp",
-                "failures": failures, "followed": true })
+                "failures": failures, "codes": codes, "followed": true })
     };
-    let expected = [tool("read", 6, &["protocol_error"]), tool("size", 12, &["is_error"]), tool("say-hello", 14, &[])];
+    let expected = [
+        tool("read", 6, &["protocol_error"], &[-32603]),
+        tool("size", 12, &["is_error"], &[]),
+        tool("say-hello", 14, &[], &[]),
+    ];
     assert_eq!(run.exits(0).json_lines(), expected);
 }

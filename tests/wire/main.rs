@@ -1,0 +1,61 @@
+//! Holds the linter's predictions against what servers on the published SDKs really send.
+//!
+//! These tests build the SDKs, so only `cargo test --test wire` runs them.
+
+mod client;
+mod prediction;
+#[allow(dead_code, reason = "the CLI tests use the rest")]
+#[path = "../cli/project.rs"]
+mod project;
+mod servers;
+
+use std::collections::BTreeSet;
+
+use client::Client;
+use servers::Servers;
+
+/// One test for each folder of `wire-tests/servers`, with the protocol revision in which to speak to it.
+macro_rules! servers {
+    ($($test:ident: $revision:literal,)*) => {
+        $(#[test]
+        fn $test() {
+            replies_are_as_predicted(&stringify!($test).replace('_', "-"), $revision);
+        })*
+
+        #[test]
+        fn every_server_is_tested() {
+            let tested = [$(stringify!($test)),*].map(|test| test.replace('_', "-"));
+            assert_eq!(Servers::committed().names(), BTreeSet::from(tested));
+        }
+    };
+}
+
+servers! {
+    no_sdk: "2025-11-25",
+    pmcp: "2025-11-25",
+    rmcp_0_1: "2024-11-05",
+    rmcp_0_8: "2025-03-26",
+    rmcp_1: "2025-11-25",
+    rmcp_3: "2026-07-28",
+    rust_mcp_sdk: "2026-07-28",
+    rust_mcp_sdk_mrtr: "2026-07-28",
+    tower_mcp: "2025-11-25",
+    turbomcp: "2025-11-25",
+    turbomcp_manual: "2025-11-25",
+}
+
+fn replies_are_as_predicted(server: &str, revision: &'static str) {
+    let servers = Servers::committed();
+    let replies = Client::start(&servers.program(server), revision).call_every_tool();
+    let channels: BTreeSet<_> = replies.values().map(|reply| reply.channel).collect();
+    assert!(channels.len() > 1, "one channel would be too easy to predict: {replies:#?}");
+
+    let predictions = prediction::for_package(&servers.folder(server));
+    let names: BTreeSet<_> = replies.keys().chain(predictions.keys()).collect();
+    let mismatch = |name| match (predictions.get(name), replies.get(name)) {
+        (Some(prediction), Some(reply)) if prediction.is_exactly(reply) => None,
+        (prediction, reply) => Some(format!("{name}\n  predicted {prediction:?}\n  received  {reply:?}")),
+    };
+    let mismatches: Vec<_> = names.into_iter().filter_map(mismatch).collect();
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
+}

@@ -160,7 +160,6 @@ impl Survey {
             let occasion = if refusals.contains(&outcome.key()) { Occasion::UnknownTool } else { Occasion::ToolCall };
             self.add_reply(outcome, &Audience { unit: handler.unit, tool: None, occasion, homes: &[handler.extent] });
         }
-        let has_names = runs.len() > 1 || !routed.is_empty();
         for (name, span, mut served) in runs {
             let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
             dispatcher.narrow(&mut served.outcomes, name);
@@ -170,7 +169,14 @@ impl Survey {
                     served.choices().next().is_some()
                         && (!is_refused || served.outcomes.all.iter().any(|it| it.history.is_dispatched()))
                 }
-                None => !has_names || served.outcomes.all.iter().any(|it| it.history.role.is_failure()),
+                None => {
+                    is_proxy
+                        || served
+                            .outcomes
+                            .all
+                            .iter()
+                            .any(|it| it.channel == Channel::Success || it.history.is_dispatched())
+                }
             };
             if is_tool {
                 let homes = self.homes(&served, &callers, handler.extent);

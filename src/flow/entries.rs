@@ -179,11 +179,14 @@ impl Survey {
     ) -> Name {
         let function = self.program().function(id);
         let given = attribute.and_then(|(attribute, naming)| match naming {
-            Naming::NameKey => attribute.value("name"),
+            Naming::NameKey | Naming::NameKeyOrKebabCase => attribute.value("name"),
             Naming::FirstArgument => attribute.entries().into_iter().next().filter(|code| !code.text().contains('=')),
         });
         let given = given.and_then(|code| crate::syntax::parse_arguments(&code));
         let Some([expr]) = given.as_deref() else {
+            if attribute.is_some_and(|(_, naming)| naming == Naming::NameKeyOrKebabCase) {
+                return function.syntax.name.replace('_', "-").into();
+            }
             let written = self.evaluator.program.sources.text(function.syntax.name_span);
             let stays_raw = written.starts_with("r#") && sdk.release() < sdk.sdk.strips_raw_prefix;
             return if stays_raw { written.into() } else { function.syntax.name };

@@ -117,6 +117,8 @@ pub fn is_customary_handler(name: &str) -> bool {
 
 /// What the words of a message say about the cause of a failure, if they say that it is not the tool's work.
 pub fn cause_by_wording(message: &str) -> Option<Origin> {
+    const REFUSALS: &[&str] =
+        &["not found", "is disabled", "not enabled", "not available", "not allowed", "is blocked", "not registered"];
     let text = message.to_lowercase();
     let about_tool = has_any(
         &text,
@@ -129,19 +131,7 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
             "tool_not_found",
             "unrecognized tool",
         ],
-    ) || (text.starts_with("tool")
-        && has_any(
-            &text,
-            &[
-                "not found",
-                "is disabled",
-                "not enabled",
-                "not available",
-                "not allowed",
-                "is blocked",
-                "not registered",
-            ],
-        ));
+    ) || text.split(": ").any(|clause| clause.starts_with("tool") && has_any(clause, REFUSALS));
     let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
     let is_machinery = serializes
         || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);

@@ -22,9 +22,18 @@ enum Reach {
     Unrelated,
     /// Its callers must make the responses.
     Unanswered,
-    /// It makes responses, but leaves some failures to its callers.
-    Partial,
-    Answered,
+    /// It makes this many responses, but leaves some failures to its callers.
+    Partial(usize),
+    Answered(usize),
+}
+
+impl Reach {
+    fn responses(self) -> usize {
+        match self {
+            Reach::Unrelated | Reach::Unanswered => 0,
+            Reach::Partial(count) | Reach::Answered(count) => count,
+        }
+    }
 }
 
 impl Survey {
@@ -64,28 +73,30 @@ impl Survey {
         let run = self.probe(unit, Scenario::UnknownTool, |evaluator| handler.call(evaluator, Given::Request));
         let is_tested = run.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod));
         let can_fail = run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
-        match outcome::responses(&self.evaluator.program, &run).is_empty() {
+        match outcome::responses(&self.evaluator.program, &run).len() {
             _ if !is_tested => Reach::Unrelated,
-            true => Reach::Unanswered,
-            false if can_fail => Reach::Partial,
-            false => Reach::Answered,
+            0 => Reach::Unanswered,
+            count if can_fail => Reach::Partial(count),
+            count => Reach::Answered(count),
         }
     }
 
     /// The functions, from `id` upwards, that best show what becomes of its outcomes.
     fn climb(&mut self, unit: UnitId, id: FunctionId, reach: Reach, seen: &mut Vec<FunctionId>) -> Vec<FunctionId> {
         let mut tops = Vec::new();
-        if reach != Reach::Answered && seen.len() <= MAX_CLIMB {
+        if !matches!(reach, Reach::Answered(_)) && seen.len() <= MAX_CLIMB {
             let crates = self.dependents(unit);
             let mut callers = self.program().possible_callers(&crates, id);
             let file = self.program().function(id).syntax.span.file;
             callers.retain(|caller| !seen.contains(caller));
             callers.sort_by_key(|&caller| self.evaluator.program.function(caller).syntax.span.file != file);
             for caller in callers.into_iter().take(MAX_CALLERS) {
-                let reach = self.reach(unit, caller);
-                if reach != Reach::Unrelated {
+                let further = self.reach(unit, caller);
+                if further != Reach::Unrelated
+                    && (reach == Reach::Unanswered || further.responses() > reach.responses())
+                {
                     seen.push(caller);
-                    tops.extend(self.climb(unit, caller, reach, seen));
+                    tops.extend(self.climb(unit, caller, further, seen));
                     seen.pop();
                 }
             }

@@ -79,8 +79,12 @@ fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
 fn escape(way: &[Step], homes: &[Span], made: Option<Span>) -> Escape {
     let position = |kind| way.iter().position(|step| step.kind == kind);
     let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
-    if let Some(converted) = position(StepKind::Converted).filter(|&converted| converted > dispatched) {
-        let taken = way[dispatched..converted].iter().rfind(|step| step.kind == StepKind::Handled);
+    // What fails before a tool is chosen, outside its code, is converted like the rest.
+    let is_common =
+        dispatched == way.len() && !way.iter().any(|step| homes.iter().any(|home| home.contains(step.span)));
+    let start = if is_common { 0 } else { dispatched };
+    if let Some(converted) = position(StepKind::Converted).filter(|&converted| converted > start) {
+        let taken = way[start..converted].iter().rfind(|step| step.kind == StepKind::Handled);
         return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
     }
     let inside = &way[..dispatched];

@@ -74,6 +74,8 @@ pub enum Entry {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Naming {
     NameKey,
+    /// As `NameKey`, and the function's name gets hyphens for its underscores.
+    NameKeyOrKebabCase,
     FirstArgument,
 }
 

@@ -100,7 +100,7 @@ impl Evaluator {
                 _ if !is_foreign_error => None,
                 Head::Unknown if !is_sdk_value => blanket.or_else(|| {
                     let fitting =
-                        external.clone().find(|(from, _)| super::library::may_fail_with(from.head, alt.origin));
+                        external.clone().find(|(from, _)| super::foreign::may_fail_with(from.head, alt.origin));
                     fitting.or_else(|| external.next().filter(|_| external.next().is_none()))
                 }),
                 _ => blanket.or(boxed),

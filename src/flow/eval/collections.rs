@@ -193,5 +193,5 @@ pub(super) fn is_callable(value: &Value) -> bool {
 
 /// For a client of HTTP or of a database, `get` is I/O.
 fn is_client(alt: &Alt) -> bool {
-    matches!(alt.ty().head, Head::Extern(krate, _) if super::library::origin_in_crate(&krate).is_some())
+    matches!(alt.ty().head, Head::Extern(krate, _) if super::foreign::origin_in_crate(&krate).is_some())
 }

@@ -9,6 +9,7 @@ mod deliver;
 mod display;
 mod effect;
 mod expr;
+mod foreign;
 mod library;
 mod method;
 mod pattern;
@@ -16,7 +17,9 @@ mod place;
 mod record;
 mod request;
 mod result_use;
+mod routing;
 mod sdk_call;
+mod serde;
 mod wrappers;
 
 use std::rc::Rc;

@@ -1,15 +1,15 @@
 //! Calls into an SDK, as its table describes them.
 
 use super::call::Call;
-use super::collections::is_callable;
 use super::condition::Truth;
 use super::display::shown_as;
-use super::{Effect, Evaluator, Registration, Scenario};
-use crate::program::{AdtId, Extern, Head, Ty};
-use crate::protocol::{Channel, CodeRange, DefinedCode, INTERNAL_ERROR, INVALID_PARAMS};
-use crate::sdk::{Api, CodeFrom, Delivery, MessageFrom};
+use super::routing::builder_in;
+use super::{Evaluator, Scenario};
+use crate::program::{Extern, Head, Ty};
+use crate::protocol::{Channel, CodeRange, DefinedCode, INTERNAL_ERROR};
+use crate::sdk::{Api, CodeFrom, MessageFrom};
 use crate::source::{Name, Span};
-use crate::value::{Alt, History, Origin, Piece, Shape, StepKind, Tag, Value};
+use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
 
 const ROUTE_REQUEST: &str = "(request for a router)";
 
@@ -189,59 +189,6 @@ impl Evaluator {
             span,
         )
     }
-
-    /// Gives a builder that stands for the registration, so that later calls can change it.
-    fn register(&mut self, name: &Value, handler: &Value, delivery: &'static Delivery, span: Span) -> Option<Value> {
-        if let Some(inner) = self.registration_of(handler) {
-            // The name under which it is added is the one that can be called.
-            inner.name = name.clone();
-            return Some(Value::opaque());
-        }
-        if !is_callable(handler) && handler.iter().any(|alt| !matches!(alt.ty().head, Head::Adt(_) | Head::Function)) {
-            return None;
-        }
-        self.effects.push(Effect::Registered(Registration {
-            name: name.clone(),
-            handler: handler.clone(),
-            delivery,
-            span,
-        }));
-        let tool = Value::record(Tag::ToolBuilder, [("name".into(), name.clone())], span);
-        Some(if builder_in(name).is_some() || is_callable(handler) { tool } else { Value::opaque() })
-    }
-
-    fn registration_of(&mut self, builder: &Value) -> Option<&mut Registration> {
-        let span = builder_in(builder)?.span()?;
-        self.effects.iter_mut().rev().find_map(|effect| match effect {
-            Effect::Registered(registration) if registration.span == span => Some(registration),
-            _ => None,
-        })
-    }
-
-    /// What the SDK's router gives for the request.
-    fn route(&mut self, server: Head, span: Span) -> Value {
-        self.effects.push(Effect::Routed(server));
-        match self.scenario().clone() {
-            Scenario::RoutedTool(_, outcome) => outcome.stepped(StepKind::Dispatched, span),
-            Scenario::Anything | Scenario::AnyTool => Value::unknown(Ty::of(Head::Result), Origin::Unfollowed),
-            _ => {
-                let fields =
-                    [("code".into(), Shape::Int(INVALID_PARAMS, span).into()), ("message".into(), Value::opaque())];
-                let error = Value::record(Tag::SdkError, fields, span);
-                error.map(|alt| alt.with_history(History::raised(Origin::ToolName, span))).wrapped(Tag::Err)
-            }
-        }
-    }
-
-    /// The name of the tool whose arguments are the struct `name`, for SDKs that declare tools so.
-    pub(super) fn declared_tool(&mut self, name: Name) -> Option<(AdtId, Name, Span)> {
-        let krate = self.program.krate(self.program.crate_of(self.frame.scope.module));
-        krate.adts.iter().find_map(|&id| {
-            let adt = self.program.adt(id);
-            let attribute = adt.syntax.attributes.find("mcp_tool").filter(|_| adt.syntax.name == name)?;
-            Some((id, adt.syntax.attributes.string("mcp_tool", "name")?.as_str().into(), attribute.span))
-        })
-    }
 }
 
 pub(super) fn tool_result(content: Value, channel: Channel, span: Span) -> Value {
@@ -251,8 +198,4 @@ pub(super) fn tool_result(content: Value, channel: Channel, span: Span) -> Value
 
 fn is_sdk_request(value: &Value) -> bool {
     value.iter().any(|alt| alt.ty().external_name().is_some_and(|name| name.starts_with("CallToolRequest")))
-}
-
-fn builder_in(value: &Value) -> Option<&Alt> {
-    value.only().filter(|alt| alt.tag() == Some(Tag::ToolBuilder))
 }

@@ -11,7 +11,7 @@ pub const SDK: Sdk = Sdk {
     api: API,
     error_types: &[],
     result_types: &["CallToolResponse"],
-    revisions: Since(&[(FIRST, Revision::V2025_03_26)]),
+    revisions: Since(&[(FIRST, Revision::V2024_11_05), ((0, 1, 50), Revision::V2025_03_26)]),
     remedies: Since(&[(FIRST, Remedy::as_result("tool_error_response!(error)"))]),
     ..Sdk::USUAL
 };

@@ -6,7 +6,7 @@ use crate::protocol::{self as code, Channel};
 pub const SDK: Sdk = Sdk {
     name: "pmcp",
     packages: &["pmcp", "pmcp_macros"],
-    repository: "paiml/rust-mcp-sdk",
+    repository: "paiml/pmcp",
     entries: &[
         Entry::attribute("mcp_tool", &VALUE),
         Entry::attribute("tool", &VALUE),
@@ -18,6 +18,7 @@ pub const SDK: Sdk = Sdk {
     api: API,
     error_types: ERROR,
     result_types: &["CallToolResult"],
+    // Later releases speak 2026-07-28 only where a server opts in.
     revisions: Since(&[(FIRST, Revision::V2025_06_18), ((2, 0, 0), Revision::V2025_11_25)]),
     remedies: Since(&[
         (
@@ -41,6 +42,7 @@ pub const SDK: Sdk = Sdk {
 
 const REJECTS: Release = (2, 9, 0);
 const ERROR: &[&str] = &["Error"];
+const TYPED: &[&str] = &["TypedTool", "TypedSyncTool", "TypedToolWithOutput"];
 const RESULT: Delivery = Delivery::new(&[(FIRST, OnErr::InternalError)]);
 const VALUE: Delivery = Delivery { on_ok: OnOk::ALWAYS_CONTENT, ..RESULT };
 const WASM: Delivery = Delivery { on_ok: OnOk::ALWAYS_CONTENT, ..Delivery::IS_ERROR };
@@ -57,6 +59,8 @@ const API: &[Row] = &[
             "invalid_params",
             "parse",
             "protocol_msg",
+            "capability",
+            "unsupported_capability",
             "Internal",
             "Validation",
             "NotFound",
@@ -74,12 +78,12 @@ const API: &[Row] = &[
     row(&["CallToolResult"], &["new", "structured"], Api::Result(Channel::Success)),
     row(&["Content"], &["text"], Api::Wrap),
     row(&["ToolInfo"], &["new"], Api::Describe),
-    row(
-        &["SimpleTool", "SyncTool", "TypedTool", "TypedSyncTool", "TypedToolWithOutput"],
-        &["new"],
-        register(0, 1, &VALUE),
-    ),
+    row(&["SimpleTool", "SyncTool"], &["new"], register(0, 1, &VALUE)),
+    row(TYPED, &["new", "new_validated", "new_input_only"], register(0, 1, &VALUE)),
+    row(TYPED, &["new_with_schema", "new_validated_with_schema"], register(0, 2, &VALUE)),
+    row(TYPED, &["new_with_schemas"], register(0, 3, &VALUE)),
     row(&["TypedToolWithResult"], &["new"], register(0, 1, &RESULT)),
+    row(&["TypedToolWithResult"], &["new_with_schema"], register(0, 2, &RESULT)),
     row(
         METHOD,
         &["tool", "tool_arc", "tool_typed", "tool_typed_sync", "tool_typed_with_output"],
@@ -94,7 +98,14 @@ const API: &[Row] = &[
     row(METHOD, &["tool_with_result_and_description"], register(1, 3, &RESULT)),
     row(
         METHOD,
-        &["call_tool", "call_tool_typed", "call_tool_with_meta", "call_tool_and_poll", "call_tool_mrtr"],
+        &[
+            "call_tool",
+            "call_tool_typed",
+            "call_tool_with_meta",
+            "call_tool_and_poll",
+            "call_tool_typed_and_poll",
+            "call_tool_mrtr",
+        ],
         Api::CallTool,
     ),
 ];

@@ -14,7 +14,7 @@ pub const SDK: Sdk = Sdk {
     api: API,
     error_types: ERROR,
     result_types: &["ToolsCallResponse"],
-    revisions: Since(&[(FIRST, Revision::V2025_03_26)]),
+    revisions: Since(&[(FIRST, Revision::V2025_03_26), ((0, 2, 9), Revision::V2025_06_18)]),
     remedies: Since(&[(FIRST, Remedy { advice: "return a `ToolsCallResponse` with `is_error: true`", code: None })]),
     ..Sdk::USUAL
 };

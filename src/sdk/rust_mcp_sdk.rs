@@ -34,7 +34,7 @@ pub const SDK: Sdk = Sdk {
     result_types: RESULT,
     revisions: Since(&[
         (FIRST, Revision::V2024_11_05),
-        ((0, 3, 0), Revision::V2025_03_26),
+        ((0, 2, 0), Revision::V2025_03_26),
         ((0, 5, 0), Revision::V2025_06_18),
         ((0, 8, 0), Revision::V2025_11_25),
         ((2, 0, 0), Revision::V2026_07_28),

@@ -24,9 +24,13 @@ pub const SDK: Sdk = Sdk {
         },
     ],
     api: API,
-    error_types: &["McpError", "ToolError"],
+    error_types: &["McpError", "ToolError", "ServerError"],
     result_types: RESULTS,
-    revisions: Since(&[(FIRST, Revision::V2025_06_18), (V3, Revision::V2025_11_25), (V4, Revision::V2026_07_28)]),
+    revisions: Since(&[
+        (FIRST, Revision::V2025_06_18),
+        ((2, 3, 0), Revision::V2025_11_25),
+        (V4, Revision::V2026_07_28),
+    ]),
     remedies: Since(&[
         (
             FIRST,
@@ -47,6 +51,7 @@ const V3: Release = (3, 0, 0);
 const RENUMBERED: Release = (3, 5, 0);
 const V4: Release = (4, 0, 0);
 const ERROR: &[&str] = &["McpError"];
+const SERVER: &[&str] = &["ServerError"];
 const RESULTS: &[&str] = &["ToolResult", "CallToolResult"];
 
 const GENERATED: Delivery = Delivery {
@@ -68,24 +73,29 @@ fn spec_defined(release: Release, failure: &Failure) -> Option<Channel> {
 
 /// The first row that fits the version counts.
 const API: &[Row] = &[
-    row(
-        ERROR,
-        &["Tool", "InvalidInput", "Network", "Context", "tool", "invalid_input", "network", "context"],
-        error(-32002),
-    )
-    .before(V3),
+    row(ERROR, &["Tool", "InvalidInput", "Network", "Context", "tool", "invalid_input", "network"], error(-32002))
+        .before(V3),
     row(ERROR, &["Unauthorized", "unauthorized"], error(-32005)).before(V3),
     row(&["!"], &["mcp_error"], worded_error(-32002)).before(V3),
+    row(SERVER, &["handler"], error(-32002)).before(V3),
+    row(SERVER, &["not_found"], worded_error(-32004)).before(V3),
+    row(SERVER, &["authorization"], error(-32005)).before(V3),
+    row(SERVER, &["authentication"], error(-32008)).before(V3),
+    row(SERVER, &["rate_limit"], error(-32009)).before(V3),
+    row(SERVER, &["configuration"], error(-32015)).before(V3),
+    row(SERVER, &["Internal"], error(code::INTERNAL_ERROR)).before(V3),
     row(ERROR, &["tool_not_found"], Api::UnknownTool(-32001)).before(RENUMBERED),
     row(ERROR, &["tool_execution_failed"], worded_error(-32002)).before(RENUMBERED),
     row(ERROR, &["resource_not_found"], worded_error(-32004)).before(RENUMBERED),
-    row(ERROR, &["tool_not_found"], Api::UnknownTool(code::METHOD_NOT_FOUND)).since(V4),
+    row(ERROR, &["tool_not_found", "ToolNotFound"], Api::UnknownTool(code::METHOD_NOT_FOUND)).since(V4),
     row(ERROR, &["authentication", "permission_denied", "timeout", "transport"], error(-32000)).since(V4),
+    row(ERROR, &["Authentication", "PermissionDenied", "Timeout", "Transport"], error(-32000)).since(V4),
     row(ERROR, &["MissingRequiredCapability"], error(code::MISSING_CLIENT_CAPABILITY)).since(V4),
     row(ERROR, &["tool_not_found"], Api::UnknownTool(code::INVALID_PARAMS)),
     row(ERROR, &["internal", "Internal", "safe_internal", "serialization"], error(code::INTERNAL_ERROR)),
     row(ERROR, &["tool_execution_failed", "safe_tool_execution_failed"], worded_error(code::INTERNAL_ERROR)),
     row(ERROR, &["invalid_params", "InvalidParams"], error(code::INVALID_PARAMS)),
+    row(ERROR, &["parse_error"], error(code::PARSE_ERROR)),
     row(ERROR, &["invalid_request"], error(code::INVALID_REQUEST)),
     row(ERROR, &["method_not_found"], worded_error(code::METHOD_NOT_FOUND)),
     row(ERROR, &["resource_not_found"], worded_error(code::RESOURCE_NOT_FOUND)),
@@ -114,10 +124,12 @@ const API: &[Row] = &[
         &["new", "with_code"],
         Api::Error { code: CodeFrom::Unknown, message: MessageFrom::Argument(1), data: None },
     ),
+    row(METHOD, &["with_data"], Api::Set("data")).since(V3),
     row(RESULTS, &["error"], Api::Result(Channel::IsError)),
     row(RESULTS, &["text", "new", "empty"], Api::Result(Channel::Success)),
     row(RESULTS, &["json"], Api::SerializedResult),
     row(METHOD, &["tool"], register(1, 2, &Delivery::PROTOCOL_ERROR)).before(V3),
     row(&["utils"], &["tool"], register(0, 2, &Delivery::PROTOCOL_ERROR)).before(V3),
+    row(&["utils"], &["tool_with_schema"], register(0, 3, &Delivery::PROTOCOL_ERROR)).before(V3),
     row(METHOD, &["call_tool", "call_tool_response"], Api::CallTool),
 ];

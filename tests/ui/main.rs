@@ -12,8 +12,8 @@ use snapbox::{Assert, Data, IntoData};
 
 use fixture::Fixture;
 
-/// The one folder of fixtures that is not named after a lint.
-const ANALYSIS_FOLDER: &str = "analysis";
+/// The folders of fixtures that are not named after a lint.
+const OTHER_FOLDERS: &[&str] = &["analysis", "hand_written", "sdks"];
 
 #[test]
 fn findings_match_markers() {
@@ -54,7 +54,7 @@ fn messages_start_in_lower_case_and_have_no_full_stop() {
 #[test]
 fn each_lint_has_a_folder_in_which_it_fires() {
     let mut folders: Vec<String> = entries(&root().join("ui-tests")).iter().map(|path| stem(path)).collect();
-    folders.retain(|folder| folder != ANALYSIS_FOLDER);
+    folders.retain(|folder| !OTHER_FOLDERS.contains(&folder.as_str()));
     assert_eq!(folders, lint_names());
     for lint in folders {
         let mut markers = Fixture::in_folder(&root().join("ui-tests").join(&lint)).flat_map(|found| found.markers());

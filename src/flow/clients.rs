@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::eval::{Effect, ResultUse, Run, Scenario, whole_results};
-use super::parameters::Given;
 use super::survey::{Survey, function_value};
 use super::{ClientCall, UnitId, guesses};
 use crate::program::{FunctionId, Head, Ty};
@@ -26,10 +25,7 @@ impl Survey {
         for _ in 0..=MAX_CLIMB {
             for index in std::mem::replace(&mut done, functions.len())..functions.len() {
                 let id = functions[index];
-                let function = function_value(id, Ty::default());
-                let span = self.program().function(id).syntax.name_span;
-                let run = self
-                    .probe(unit, Scenario::Anything, |evaluator| evaluator.call_entry(&function, Given::Nothing, span));
+                let run = self.probe_function(unit, id);
                 if self.add_calls(unit, id, &run) {
                     let crates = self.dependents(unit);
                     functions.extend(self.program().possible_callers(&crates, id));

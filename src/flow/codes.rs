@@ -1,13 +1,13 @@
 //! Finds the numbers that may become an error's code, also where no request is seen to reach them.
 
 use super::eval::{CodeUse, Effect, Scenario};
-use super::parameters::Given;
-use super::survey::{Survey, function_value};
+use super::survey::Survey;
 use super::units::CODE_PREFIX;
 use super::{Code, CodeSite, UnitId, guesses, text};
-use crate::program::{ConstantId, FunctionId, Resolved, Ty};
+use crate::program::{ConstantId, FunctionId, Resolved};
 use crate::protocol::CodeRange;
 use crate::source::{FileId, Span};
+use crate::syntax::Outline;
 use crate::value::{Shape, Value};
 use crate::workspace::{TargetKind, relative};
 
@@ -35,7 +35,7 @@ impl Survey {
             let adt = self.program().adt(id);
             let numbered = adt.syntax.variants.iter().enumerate().filter(|(_, variant)| variant.discriminant.is_some());
             for (index, variant) in numbered {
-                if says_unusual_code(self.line_of(variant.span)) && self.is_mcp_file(unit, variant.span.file) {
+                if says_unusual_code(self.line_of(variant.span)) && self.is_mcp_code(unit, variant.span) {
                     let run = self.probe(unit, Scenario::Anything, |evaluator| {
                         evaluator
                             .item_value(Resolved::Variant(id, index), variant.span)
@@ -52,19 +52,16 @@ impl Survey {
 
     fn find_codes_in_function(&mut self, unit: UnitId, id: FunctionId) {
         let syntax = self.program().function(id).syntax.clone();
-        let function = function_value(id, Ty::default());
-        let run = self.probe(unit, Scenario::Anything, |evaluator| {
-            evaluator.call_entry(&function, Given::Nothing, syntax.name_span)
-        });
+        let run = self.probe_function(unit, id);
         for effect in &run.effects {
             if let Effect::Code(usage) = effect
                 && (usage.is_sdk_error
-                    || (self.is_mcp_file(unit, usage.written.file) && self.is_mcp_file(unit, syntax.span.file)))
+                    || (self.is_mcp_code(unit, usage.written) && self.is_mcp_code(unit, syntax.span)))
             {
                 self.add_code_use(unit, usage);
             }
         }
-        if self.is_mcp_file(unit, syntax.span.file) && !guesses::is_range_bound(&syntax.name) {
+        if self.is_mcp_code(unit, syntax.span) && !guesses::is_range_bound(&syntax.name) {
             self.add_table(unit, &run.value);
         }
     }
@@ -73,7 +70,7 @@ impl Survey {
         let syntax = self.program().constant(id).syntax.clone();
         if !says_unusual_code(syntax.code.text())
             || guesses::is_range_bound(&syntax.name)
-            || !self.is_mcp_file(unit, syntax.value.span.file)
+            || !self.is_mcp_code(unit, syntax.value.span)
         {
             return;
         }
@@ -137,12 +134,18 @@ impl Survey {
     }
 
     /// A crate with MCP code in it may speak other things too.
-    fn is_mcp_file(&self, unit: UnitId, id: FileId) -> bool {
+    fn is_mcp_code(&self, unit: UnitId, span: Span) -> bool {
+        let id = span.file;
         let program = &self.evaluator.program;
         let file = program.sources.file(id);
         let package = self.facts.unit(unit).package.map(|id| program.workspace.package(id));
+        let is_in_other_module = guesses::is_other_protocol(
+            &Outline::new(&file.text).items_around(span.lo as usize).join("/"),
+            program.sources.text(span),
+        );
         let place = package.map(|it| format!("{}/{}", it.name, relative(&file.path, it.manifest.dir())));
         !self.is_other_protocol(id)
+            && !is_in_other_module
             && place.is_none_or(|place| self.is_sample(unit) || guesses::is_about_mcp(&place, &file.text))
     }
 }

@@ -3,10 +3,13 @@
 //! A dispatcher is run once for each name that it tests, and once with a name that no tool has. What the runs share
 //! happens before a tool is chosen.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
+use super::escape::Homes;
 use super::eval::{Effect, Scenario};
 use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
@@ -64,7 +67,8 @@ impl Survey {
         for handler in
             entries.others.iter().chain(dispatchers.iter().filter(|it| it.tests_method).map(|it| &it.handler))
         {
-            let audience = Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &[] };
+            let audience =
+                Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &Homes::default() };
             let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
             outcomes
                 .iter()
@@ -129,7 +133,7 @@ impl Survey {
             outcomes = Outcomes { has_gaps: outcomes.has_gaps || served.outcomes.has_gaps, ..served.outcomes };
             router.narrow(&mut outcomes, Some(tool.name.unwrap_or_default()));
         }
-        self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, &[handler.extent]);
+        self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, &Homes::default().or(handler.extent));
     }
 
     fn serve_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) {
@@ -140,15 +144,23 @@ impl Survey {
         }
         let is_proxy = dispatcher.is_proxy();
         if dispatcher.looks_up_names || is_proxy {
-            runs.push((None, handler.name_span, self.ask(handler, Scenario::UnnamedTool)));
+            let unnamed = self.ask(handler, Scenario::UnnamedTool);
+            let has_table = unnamed.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler));
+            let stored = if has_table { self.find_stored(handler.unit) } else { IndexMap::new() };
+            runs.extend(stored.is_empty().then_some((None, handler.name_span, unnamed)));
+            for ((name, span), function) in stored {
+                runs.push((Some(name), span, self.ask(handler, Scenario::StoredTool(name, function))));
+            }
         }
         let mut reached_by = FxHashMap::default();
-        let mut callers: FxHashMap<FunctionId, FxHashSet<Span>> = FxHashMap::default();
+        let choices: Vec<Rc<[FunctionId]>> =
+            runs.iter().flat_map(|(.., served)| served.choices().map(|(_, callees)| callees.into())).collect();
+        let mut callers: FxHashMap<FunctionId, FxHashSet<&[FunctionId]>> = FxHashMap::default();
         for (_, _, served) in &runs {
             served.outcomes.keys().into_iter().for_each(|key| *reached_by.entry(key).or_insert(0) += 1);
-            for (arm, callees) in served.choices() {
-                callees.iter().for_each(|&callee| callers.entry(callee).or_default().extend([arm]));
-            }
+        }
+        for callees in &choices {
+            callees.iter().for_each(|&callee| callers.entry(callee).or_default().extend([&callees[..]]));
         }
         let is_refusal = |outcome: &Outcome| {
             outcome.history.blame() == Blame::ToolName
@@ -158,7 +170,10 @@ impl Survey {
             dispatcher.for_unknown_tool.all.iter().filter(|it| is_refusal(it)).map(Outcome::key).collect();
         for outcome in dispatcher.for_unknown_tool.all.iter().filter(|_| !is_proxy) {
             let occasion = if refusals.contains(&outcome.key()) { Occasion::UnknownTool } else { Occasion::ToolCall };
-            self.add_reply(outcome, &Audience { unit: handler.unit, tool: None, occasion, homes: &[handler.extent] });
+            self.add_reply(
+                outcome,
+                &Audience { unit: handler.unit, tool: None, occasion, homes: &Homes::default().or(handler.extent) },
+            );
         }
         for (name, span, mut served) in runs {
             let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
@@ -179,21 +194,22 @@ impl Survey {
                 }
             };
             if is_tool {
-                let homes = self.homes(&served, &callers, handler.extent);
+                let homes = self.homes(&served, &callers).or(handler.extent);
                 self.add_served_tool(handler, name, span, &served.outcomes, &homes);
             }
         }
     }
 
-    /// The functions that only this tool's arm calls, then the arm, then the dispatcher.
-    fn homes(&self, served: &Served, callers: &FxHashMap<FunctionId, FxHashSet<Span>>, dispatcher: Span) -> Vec<Span> {
+    fn homes(&self, served: &Served, callers: &FxHashMap<FunctionId, FxHashSet<&[FunctionId]>>) -> Homes {
         let steps = served.outcomes.all.iter().flat_map(|outcome| outcome.history.steps());
         let arms: FxHashSet<Span> =
             steps.filter(|step| step.kind == StepKind::Dispatched).map(|step| step.span).collect();
         let choices = || served.choices().filter(|(arm, _)| arms.contains(arm));
         let own = choices().flat_map(|(_, callees)| callees).filter(|callee| callers[callee].len() == 1);
-        let functions = own.map(|&id| self.evaluator.program.function(id).syntax.span);
-        functions.chain(choices().map(|(arm, _)| arm)).chain(arms.is_empty().then_some(dispatcher)).collect()
+        Homes {
+            functions: own.map(|&id| self.evaluator.program.function(id).syntax.span).collect(),
+            arms: choices().map(|(arm, _)| arm).collect(),
+        }
     }
 
     fn add_served_tool(
@@ -202,7 +218,7 @@ impl Survey {
         name: Option<Name>,
         span: Span,
         outcomes: &Outcomes,
-        homes: &[Span],
+        homes: &Homes,
     ) {
         let is_followed = !outcomes.has_gaps
             && outcomes

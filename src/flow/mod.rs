@@ -4,6 +4,7 @@ mod clients;
 mod codes;
 mod dispatch;
 mod entries;
+mod escape;
 mod eval;
 mod facts;
 mod guesses;

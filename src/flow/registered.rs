@@ -4,13 +4,12 @@ use indexmap::IndexMap;
 
 use super::UnitId;
 use super::entries::{Declared, Entries, Handler};
-use super::eval::{Effect, Registration, Scenario, tool_name};
-use super::parameters::Given;
-use super::survey::{Survey, function_value};
-use crate::program::{FunctionId, Head, Resolved, Ty};
+use super::eval::{Effect, Registration, tool_name};
+use super::survey::Survey;
+use crate::program::{FunctionId, Head, Resolved};
 use crate::sdk::InUse;
 use crate::source::{Name, Span};
-use crate::value::{Interest, Shape};
+use crate::value::{Interest, Shape, Value};
 
 /// How far up a name or a handler is looked for, when a helper does the registering.
 const MAX_CLIMB: usize = 2;
@@ -48,15 +47,33 @@ impl Survey {
         }
     }
 
+    /// The handlers that the crate puts into tables of its own, with their names.
+    pub fn find_stored(&mut self, unit: UnitId) -> IndexMap<(Name, Span), Value> {
+        let crates = self.dependents(unit);
+        let mut functions =
+            self.program().functions_where(&crates, |code| code.mentions("insert") && code.text().contains("::new("));
+        let mut found = IndexMap::new();
+        for _ in 0..=MAX_CLIMB {
+            for id in std::mem::take(&mut functions) {
+                let mut is_helper = false;
+                for effect in self.probe_function(unit, id).effects {
+                    match effect {
+                        Effect::Stored(Some(name), handler) => drop(found.insert(name, handler)),
+                        Effect::Stored(None, _) => is_helper = true,
+                        _ => {}
+                    }
+                }
+                if is_helper {
+                    functions.extend(self.program().possible_callers(&crates, id));
+                }
+            }
+        }
+        found
+    }
+
     fn registrations(&mut self, unit: UnitId, id: FunctionId) -> Vec<Registration> {
-        let function = function_value(id, Ty::default());
-        let span = self.program().function(id).syntax.name_span;
-        let run =
-            self.probe(unit, Scenario::Anything, |evaluator| evaluator.call_entry(&function, Given::Nothing, span));
-        run.effects
-            .into_iter()
-            .filter_map(|effect| if let Effect::Registered(found) = effect { Some(found) } else { None })
-            .collect()
+        let registered = |effect| if let Effect::Registered(found) = effect { Some(found) } else { None };
+        self.probe_function(unit, id).effects.into_iter().filter_map(registered).collect()
     }
 
     fn add_registration(&mut self, unit: UnitId, sdk: &InUse, registration: &Registration, entries: &mut Entries) {

@@ -1,20 +1,19 @@
 //! Turns outcomes into the replies that lints see: whose failure each is, and which place decides its channel.
 
+use super::escape::Homes;
 use super::eval::CodeUse;
 use super::outcome::Outcome;
 use super::survey::Survey;
-use super::{Escape, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
+use super::{Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
-use crate::source::Span;
-use crate::value::{Blame, Origin, Shape, Step, StepKind, Value};
+use crate::value::{Blame, Origin, Shape, Value};
 
 /// Who is answered, and by which code.
 pub(super) struct Audience<'a> {
     pub unit: UnitId,
     pub tool: Option<ToolId>,
     pub occasion: Occasion,
-    /// The code that is the tool's alone, the likeliest place for a fix first.
-    pub homes: &'a [Span],
+    pub homes: &'a Homes,
 }
 
 impl Survey {
@@ -44,7 +43,7 @@ impl Survey {
             wordings,
             has_details: !outcome.details.is_empty(),
             exposures: text::exposures([&text, &outcome.details]),
-            escape: escape(&way, audience.homes, outcome.span),
+            escape: audience.homes.escape(&way, outcome.span),
             way,
         });
     }
@@ -74,36 +73,4 @@ fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
         Some(blame) if by_value == Blame::Work => blame,
         _ => by_value,
     }
-}
-
-fn escape(way: &[Step], homes: &[Span], made: Option<Span>) -> Escape {
-    let position = |kind| way.iter().position(|step| step.kind == kind);
-    let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
-    // What fails before a tool is chosen, outside its code, is converted like the rest.
-    let is_common =
-        dispatched == way.len() && !way.iter().any(|step| homes.iter().any(|home| home.contains(step.span)));
-    let start = if is_common { 0 } else { dispatched };
-    if let Some(converted) = position(StepKind::Converted).filter(|&converted| converted > start) {
-        let taken = way[start..converted].iter().rfind(|step| step.kind == StepKind::Handled);
-        return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
-    }
-    let inside = &way[..dispatched];
-    let last_in = |(index, home): (usize, &Span)| {
-        // A function that the failure enters from the arm is only a mapper.
-        let is_in_arm = |step: &Step| index + 1 < homes.len() && homes[homes.len() - 1].contains(step.span);
-        let before_arm = &inside[..inside.iter().position(is_in_arm).unwrap_or(inside.len())];
-        let mut steps = before_arm.iter().filter(|step| home.contains(step.span));
-        steps.clone().rfind(|step| step.kind.is_exit()).or(steps.next_back()).map(|step| step.span)
-    };
-    let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
-    Escape::Tool(
-        homes
-            .iter()
-            .enumerate()
-            .find_map(last_in)
-            .or(elsewhere)
-            .or(made)
-            .or(homes.first().copied())
-            .unwrap_or_default(),
-    )
 }

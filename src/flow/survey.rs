@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::eval::{Effect, Evaluator, Run, Scenario};
+use super::parameters::Given;
 use super::{Analysis, CodeSite, Tool, ToolId, UnitId};
 use crate::program::{CrateId, FunctionId, Program, Resolved, Ty};
 use crate::sdk::InUse;
@@ -52,6 +53,14 @@ impl Survey {
         let krate = &self.crates[unit.0];
         self.evaluator.use_sdks(&krate.sdks);
         self.evaluator.run(krate.id, scenario, entry)
+    }
+
+    /// Probes a function with arguments of which only the types are known.
+    pub fn probe_function(&mut self, unit: UnitId, id: FunctionId) -> Run {
+        let span = self.program().function(id).syntax.name_span;
+        self.probe(unit, Scenario::Anything, |evaluator| {
+            evaluator.call_entry(&function_value(id, Ty::default()), Given::Nothing, span)
+        })
     }
 
     /// Evaluates code that serves an MCP request, so that each error code on its way is emitted.

@@ -8,7 +8,7 @@ pub const SDK: Sdk = Sdk {
     packages: &["tower_mcp", "tower_mcp_types", "tower_mcp_macros"],
     repository: "joshrotenberg/tower-mcp",
     entries: &[
-        Entry::attribute("tool_fn", &HANDLER),
+        Entry::Attribute { name: "tool_fn", naming: Naming::NameKeyOrKebabCase, delivery: &HANDLER },
         Entry::ToolTrait { traits: &["McpTool"], method: "call", named_by: "NAME", delivery: &SERIALIZED },
     ],
     api: API,

@@ -239,6 +239,9 @@ impl Shape {
             Shape::Record(record) if record.fields.iter().any(|(name, _)| OUTCOME_KEYS.contains(&name.as_str())) => {
                 Interest::Outcome
             }
+            Shape::Record(record) if record.field("id").is_some() && record.field("result").is_some() => {
+                Interest::Outcome
+            }
             _ => Interest::Plain,
         }
     }

@@ -59,7 +59,10 @@ impl Evaluator {
         };
         let places: Vec<&Expr> = arguments.iter().collect();
         let call = Call { arguments: &values, places: &places, types: &types, span };
-        let value = self.call_value(&function, call);
+        let is_item = matches!(callee.kind, ExprKind::Path(_))
+            && callee.as_identifier().is_none_or(|name| self.frame.slot(name).is_none());
+        let is_tool = !is_item && self.has_picked && self.scenario().is_tool_call();
+        let value = if is_tool { self.call_picked(&function, call) } else { self.call_value(&function, call) };
         self.as_call_result(value, call)
     }
 
@@ -68,7 +71,7 @@ impl Evaluator {
         self.call_value(function, Call::new(arguments, span))
     }
 
-    fn call_value(&mut self, function: &Value, call: Call) -> Value {
+    pub(super) fn call_value(&mut self, function: &Value, call: Call) -> Value {
         if call.arguments.iter().any(|argument| argument.is_empty()) {
             return Value::Never;
         }

@@ -48,6 +48,9 @@ impl Evaluator {
     /// `None` if `name` is no method of collections.
     pub(super) fn collection_method(&mut self, name: &str, call: Call) -> Option<Value> {
         let (receiver, first, span) = (&call.arguments[0], call.argument(1), call.span);
+        if name == "insert" && call.arguments.len() == 3 {
+            self.note_stored_handler(&first, &call.arguments[2]);
+        }
         let seeks_tool = first.origin() == Origin::ToolName;
         Some(match (name, call.arguments.len() - 1) {
             (
@@ -168,6 +171,7 @@ impl Evaluator {
         }
         let by_name = call.argument(1).iter().any(|alt| matches!(&alt.shape, Shape::Closure(closure) if closure.captured.iter().any(|(_, value)| value.origin() == Origin::ToolName)))
             || self.effects[first_effect..].iter().any(|effect| matches!(effect, super::Effect::LookedUpName));
+        self.has_picked |= by_name && name == "find";
         let found = Value::union(found);
         let missing = Value::none().map(|none| {
             none.with_history(History { cause: by_name.then_some(Origin::ToolName), ..History::default() })

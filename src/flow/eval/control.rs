@@ -184,10 +184,12 @@ impl Evaluator {
     /// Runs code, and puts `mark` on all that comes out of it: its value, its returns and what it sends.
     pub(super) fn marked(&mut self, mark: &Mark, extent: Span, run: impl FnOnce(&mut Self) -> Value) -> Value {
         let start = (self.frame.returns.len(), self.effects.len(), self.frame.callees.len());
+        self.has_picked &= !mark.is_dispatch;
         let value = run(self);
         if mark.is_blank() {
             return value;
         }
+        let extent = self.frame.site(extent);
         for returned in &mut self.frame.returns[start.0..] {
             *returned = mark.apply(returned, extent);
         }

@@ -26,6 +26,10 @@ pub enum Effect {
     Sent(Value),
     Code(CodeUse),
     Registered(Registration),
+    /// A handler was put into a table of the workspace's own, under this name.
+    Stored(Option<(Name, Span)>, Value),
+    /// A handler from such a table was called.
+    CalledStoredHandler,
     /// The tool call at the first span had this done with its result, at the second.
     UsedResult(Span, ResultUse, Span),
     /// A log line or a counter says that something succeeded.

@@ -48,6 +48,8 @@ pub struct Evaluator {
     scenario: Scenario,
     /// Whether the function in hand has asked about the scenario, so that its summary holds for no other.
     asked_scenario: bool,
+    /// Whether something was just looked up by the tool's name, so that the next function value called is the tool.
+    has_picked: bool,
     effects: Vec<Effect>,
     summaries: FxHashMap<u64, Rc<call::Summary>>,
     scenario_summaries: FxHashMap<u64, Rc<call::Summary>>,
@@ -120,6 +122,7 @@ impl Evaluator {
             frame: Frame::new(Scope::default(), Vec::new(), Ty::default()),
             scenario: Scenario::Anything,
             asked_scenario: false,
+            has_picked: false,
             effects: Vec::new(),
             summaries: FxHashMap::default(),
             scenario_summaries: FxHashMap::default(),
@@ -142,7 +145,7 @@ impl Evaluator {
     /// Runs an entry point of `krate` with fresh fuel.
     pub fn run(&mut self, krate: CrateId, scenario: Scenario, entry: impl FnOnce(&mut Self) -> Value) -> Run {
         self.scenario_summaries.clear();
-        (self.scenario, self.fuel) = (scenario, FUEL);
+        (self.scenario, self.fuel, self.has_picked) = (scenario, FUEL, false);
         self.frame = Frame::new(self.program.root_scope(krate), Vec::new(), Ty::default());
         let value = entry(self);
         Run { value, effects: effect::distinct(self.effects.drain(..)) }

@@ -1,6 +1,8 @@
 //! The request that a dispatcher is run with. It is run once for each tool's name, and once with a name that no tool has.
 
-use super::condition::Truth;
+use super::call::Call;
+use super::collections::is_callable;
+use super::condition::{Mark, Truth};
 use super::{Effect, Evaluator};
 use crate::flow::guesses;
 use crate::program::{Head, Member, Resolved, Tagging, Ty};
@@ -18,6 +20,8 @@ pub enum Scenario {
     Tool(Name),
     /// A call of a tool that the SDK's router serves, with this outcome.
     RoutedTool(Name, Value),
+    /// A call of a tool that was put into a table at run time, with this handler.
+    StoredTool(Name, Value),
     /// A call of a tool whose name is only known at run time.
     UnnamedTool,
     UnknownTool,
@@ -46,7 +50,7 @@ impl Evaluator {
                 Truth::Maybe
             }
             Scenario::Tool(requested) if *requested == name => Truth::Dispatch,
-            Scenario::RoutedTool(requested, _) if *requested == name => Truth::Yes,
+            Scenario::RoutedTool(requested, _) | Scenario::StoredTool(requested, _) if *requested == name => Truth::Yes,
             _ => Truth::No,
         }
     }
@@ -86,6 +90,7 @@ impl Evaluator {
     /// Whether something that is filled at run time holds the tool's name.
     pub(super) fn look_up_name(&mut self) -> Truth {
         self.effects.push(Effect::LookedUpName);
+        self.has_picked = true;
         match self.scenario() {
             Scenario::UnknownTool => Truth::No,
             _ => Truth::Maybe,
@@ -99,10 +104,40 @@ impl Evaluator {
         if self.look_up_name() == Truth::No { missing } else { found.wrapped(Tag::Some).or(missing) }
     }
 
+    /// Calls the function that the tool's name picked from a table.
+    pub(super) fn call_picked(&mut self, function: &Value, call: Call) -> Value {
+        self.has_picked = false;
+        let is_unknown = function.iter().all(|alt| alt.unknown().is_some());
+        let handler = match self.scenario() {
+            Scenario::StoredTool(_, stored) if is_unknown => stored.clone(),
+            _ => function.clone(),
+        };
+        self.effects.extend(is_unknown.then_some(Effect::CalledStoredHandler));
+        self.marked(&Mark { is_dispatch: true, ..Mark::default() }, call.span, |this| {
+            let value = this.call_value(&handler, call);
+            // What an unknown function gives must be split here, for its failure to be the tool's.
+            let output = function.first().map(|alt| alt.ty().argument(0)).unwrap_or_default();
+            this.coerce(&value, &output, call.span)
+        })
+    }
+
+    /// Notes a handler that is put into a table under a name, alone or in a struct.
+    pub(super) fn note_stored_handler(&mut self, name: &Value, entry: &Value) {
+        let in_field = entry
+            .only()
+            .and_then(|alt| alt.record()?.fields.iter().map(|(_, part)| part).find(|part| is_callable(part)));
+        if let Some(handler) = Some(entry)
+            .filter(|it| is_callable(it) || it.iter().any(|alt| alt.ty().head == Head::Function))
+            .or(in_field)
+        {
+            self.effects.push(Effect::Stored(tool_name(name), handler.clone()));
+        }
+    }
+
     /// The tool's name as a literal, for `starts_with` and the like.
     pub(super) fn requested_name(&mut self) -> Option<Name> {
         match self.scenario() {
-            Scenario::Tool(name) | Scenario::RoutedTool(name, _) => Some(*name),
+            Scenario::Tool(name) | Scenario::RoutedTool(name, _) | Scenario::StoredTool(name, _) => Some(*name),
             Scenario::UnknownTool => Some("\0".into()),
             _ => None,
         }

@@ -1,0 +1,50 @@
+//! Picks the step of a reply's way that decides its channel, which is where a fix goes.
+
+use super::Escape;
+use crate::source::Span;
+use crate::value::{Step, StepKind};
+
+/// The code that is one tool's alone.
+#[derive(Default)]
+pub(super) struct Homes {
+    /// The functions that only its arms call.
+    pub functions: Vec<Span>,
+    /// The dispatcher's arms that its name chooses, or its whole handler.
+    pub arms: Vec<Span>,
+}
+
+impl Homes {
+    pub fn or(mut self, handler: Span) -> Self {
+        self.arms.extend(self.arms.is_empty().then_some(handler));
+        self
+    }
+
+    /// `made` is where the reply is written, for one that took no steps.
+    pub fn escape(&self, way: &[Step], made: Option<Span>) -> Escape {
+        let position = |kind| way.iter().position(|step| step.kind == kind);
+        let is_in_arm = |step: &Step| self.arms.iter().any(|arm| arm.contains(step.span));
+        let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
+        let converted = position(StepKind::Converted);
+        // What fails before a tool is chosen, outside its code, is converted like the rest.
+        let start = if dispatched == way.len() && !way.iter().any(is_in_arm) { 0 } else { dispatched };
+        if let Some(converted) = converted.filter(|&converted| converted > start) {
+            let taken = way[start..converted].iter().rfind(|step| step.kind == StepKind::Handled);
+            return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
+        }
+        let inside = &way[..dispatched];
+        // A function is the place only if the failure has its final form when it leaves for the arm.
+        let arrival = inside.iter().position(is_in_arm).unwrap_or(inside.len());
+        let is_final = converted.is_none_or(|converted| converted < arrival)
+            && inside[arrival..].iter().all(|step| step.kind != StepKind::Handled);
+        let in_function =
+            self.functions.iter().filter(|_| is_final).find_map(|&home| last_in(&inside[..arrival], home));
+        let in_arm = self.arms.iter().find_map(|&home| last_in(inside, home));
+        let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
+        Escape::Tool(in_function.or(in_arm).or(elsewhere).or(made).or(self.arms.first().copied()).unwrap_or_default())
+    }
+}
+
+fn last_in(steps: &[Step], home: Span) -> Option<Span> {
+    let mut steps = steps.iter().filter(|step| home.contains(step.span));
+    steps.clone().rfind(|step| step.kind.is_exit()).or(steps.next_back()).map(|step| step.span)
+}

@@ -57,12 +57,14 @@ impl Survey {
                 content_uses,
                 claims_success,
                 reads_is_error: false,
+                is_handed_on: false,
             });
             match usage {
                 ResultUse::TestedComplete => call.completeness_checks.push(place),
                 ResultUse::ReadContent => call.content_uses.push(place),
                 ResultUse::ReadIsError => call.reads_is_error = true,
-                ResultUse::Called | ResultUse::HandedOn => {}
+                ResultUse::HandedOn => call.is_handed_on = true,
+                ResultUse::Called => {}
             }
         }
         let returned = whole_results(&run.value);

@@ -14,6 +14,7 @@ pub struct Analysis {
     pub units: Vec<Unit>,
     pub tools: Vec<Tool>,
     pub replies: Vec<Reply>,
+    pub silences: Vec<Silence>,
     pub codes: Vec<CodeSite>,
     pub calls: Vec<ClientCall>,
     /// The calls and macros at which a limit cut the analysis short.
@@ -49,12 +50,12 @@ pub struct Tool {
     pub is_followed: bool,
 }
 
-/// One way in which a request is answered. A success is listed only if it may report a failure.
+/// One way in which a request is answered. A success is listed only if its content reports a failure,
+/// or if it answers an unknown tool.
 pub struct Reply {
     pub unit: UnitId,
     /// `None` if no tool has been chosen.
     pub tool: Option<ToolId>,
-    #[expect(dead_code)]
     pub occasion: Occasion,
     pub channel: Channel,
     /// The codes that a JSON-RPC error may have, as far as we know them.
@@ -75,7 +76,7 @@ pub struct Reply {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occasion {
     ToolCall,
-    /// A call of a tool that does not exist.
+    /// A call of a tool that does not exist, answered by the workspace's code where that can choose the code.
     UnknownTool,
     OtherRequest,
 }
@@ -123,6 +124,42 @@ pub struct Exposure {
 pub enum Exposed {
     /// The `Debug` form of an error or of a list of errors.
     DebugOfError,
+    Backtrace,
+    /// A password, key or connection string of the server's.
+    Secret,
+    /// A driver's error about the server's own query or connection.
+    DatabaseError,
+    /// A path that the caller did not supply.
+    ServerPath,
+}
+
+/// A way in which a call of a tool may get no reply.
+pub struct Silence {
+    pub unit: UnitId,
+    pub tool: ToolId,
+    pub kind: SilenceKind,
+    /// The `unwrap`, the macro, the slice or the `?`.
+    pub span: Span,
+    /// Where the failure starts, if that is elsewhere.
+    pub source: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SilenceKind {
+    /// A panic that nothing catches, on a value from the arguments or from I/O.
+    Panic(PanicKind, Origin),
+    /// The tool's `Err` leaves the request loop.
+    EndsServer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PanicKind {
+    /// `unwrap` or `expect`.
+    Unwrap,
+    /// `panic!`, `todo!` or `unimplemented!`.
+    Macro,
+    /// A string is cut at a fixed byte offset.
+    Slice,
 }
 
 /// A number in JSON-RPC's own range, other than the standard ones, that the program may send as an error's code.
@@ -146,6 +183,8 @@ pub struct ClientCall {
     /// It returns true, or logs or counts a success.
     pub claims_success: bool,
     pub reads_is_error: bool,
+    /// The whole result also goes to code outside the workspace, which may look at `isError`.
+    pub is_handed_on: bool,
 }
 
 impl Analysis {

@@ -73,6 +73,11 @@ impl InUse {
         self.sdk.remedies.at(self.release())
     }
 
+    /// Whether -32002 from a resource handler is sent as the peer's revision requires.
+    pub fn rewrites_missing_resource(&self) -> bool {
+        self.sdk.rewrites_missing_resource.is_some_and(|first| first <= self.release())
+    }
+
     pub fn is_customary(&self) -> bool {
         self.sdk.packages.is_empty()
     }

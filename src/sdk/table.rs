@@ -27,7 +27,6 @@ pub struct Sdk {
     pub revisions: Since<Revision>,
     pub remedies: Since<Remedy>,
     /// From this version, -32002 from a resource handler is sent as the peer's revision requires.
-    #[expect(dead_code)]
     pub rewrites_missing_resource: Option<Release>,
     /// From this version, a tool whose function is `r#move` is named `move`.
     pub strips_raw_prefix: Release,

@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
 use super::escape::Homes;
-use super::eval::{Effect, Scenario};
+use super::eval::{Effect, Run, Scenario};
 use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
 use super::replies::Audience;
 use super::survey::Survey;
-use super::{Occasion, Tool};
+use super::{Occasion, Tool, ToolId, silences};
 use crate::program::{FunctionId, Head};
 use crate::protocol::Channel;
 use crate::source::{Name, Span};
@@ -30,6 +30,8 @@ struct Dispatcher {
     /// The servers whose routers it hands the request to. Unknown stands for its own.
     routes: Vec<Head>,
     for_unknown_tool: Outcomes,
+    /// The branches that are taken because no tool has the name.
+    declining: Vec<Span>,
     /// What a request may get whichever tool it names.
     shared: FxHashSet<OutcomeKey>,
     /// What only a tool that is looked up at run time gives.
@@ -39,7 +41,7 @@ struct Dispatcher {
 /// One run of a dispatcher.
 struct Served {
     outcomes: Outcomes,
-    effects: Vec<Effect>,
+    run: Run,
 }
 
 impl Survey {
@@ -83,13 +85,13 @@ impl Survey {
             Some(_) => Outcomes::of_delivered(&self.evaluator.program, &run.value),
             None => Outcomes::of_hand_written(&self.evaluator.program, &run),
         };
-        Served { outcomes, effects: run.effects }
+        Served { outcomes, run }
     }
 
     fn study(&mut self, handler: Handler) -> Dispatcher {
         let (mut names, mut routes) = (IndexMap::new(), Vec::new());
         let (mut looks_up_names, mut tests_method) = (false, false);
-        for effect in self.ask(&handler, Scenario::AnyTool).effects {
+        for effect in self.ask(&handler, Scenario::AnyTool).run.effects {
             match effect {
                 Effect::TestedName(name, span) => drop(names.insert(name, span)),
                 Effect::LookedUpName => looks_up_names = true,
@@ -98,14 +100,29 @@ impl Survey {
                 _ => {}
             }
         }
-        let for_unknown_tool = self.ask(&handler, Scenario::UnknownTool).outcomes;
+        let Served { outcomes: for_unknown_tool, run } = self.ask(&handler, Scenario::UnknownTool);
+        let declining = run
+            .effects
+            .iter()
+            .filter_map(|it| if let Effect::Declined(span) = it { Some(*span) } else { None })
+            .collect();
         let shared = for_unknown_tool.keys();
         let looked_up = if looks_up_names {
             self.ask(&handler, Scenario::UnnamedTool).outcomes.keys()
         } else {
             FxHashSet::default()
         };
-        Dispatcher { handler, names, looks_up_names, tests_method, routes, for_unknown_tool, shared, looked_up }
+        Dispatcher {
+            handler,
+            names,
+            looks_up_names,
+            tests_method,
+            routes,
+            for_unknown_tool,
+            declining,
+            shared,
+            looked_up,
+        }
     }
 
     /// The hand-written `call_tool` through which the outcomes of a declared tool go.
@@ -125,15 +142,24 @@ impl Survey {
 
     fn serve_declared(&mut self, tool: &Declared, router: Option<&Dispatcher>) {
         let handler = &tool.handler;
-        let value =
-            self.run(handler.unit, Scenario::Anything, |evaluator| handler.call(evaluator, Given::Arguments)).value;
+        let Run { value, effects } =
+            self.run(handler.unit, Scenario::Anything, |evaluator| handler.call(evaluator, Given::Arguments));
+        let mut around = Vec::new();
         let mut outcomes = Outcomes::of_delivered(&self.evaluator.program, &value);
         if let Some(router) = router.filter(|_| !value.is_empty()) {
             let served = self.ask(&router.handler, Scenario::RoutedTool(tool.name.unwrap_or_default(), value));
             outcomes = Outcomes { has_gaps: outcomes.has_gaps || served.outcomes.has_gaps, ..served.outcomes };
+            around = served.run.effects;
             router.narrow(&mut outcomes, Some(tool.name.unwrap_or_default()));
         }
-        self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, &Homes::default().or(handler.extent));
+        let id = self.add_served_tool(
+            handler,
+            tool.name,
+            handler.name_span,
+            &outcomes,
+            &Homes::default().or(handler.extent),
+        );
+        self.add_panics(id, silences::panics(&effects), [&effects, &around]);
     }
 
     fn serve_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) {
@@ -145,7 +171,7 @@ impl Survey {
         let is_proxy = dispatcher.is_proxy();
         if dispatcher.looks_up_names || is_proxy {
             let unnamed = self.ask(handler, Scenario::UnnamedTool);
-            let has_table = unnamed.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler));
+            let has_table = unnamed.run.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler));
             let stored = if has_table { self.find_stored(handler.unit) } else { IndexMap::new() };
             runs.extend(stored.is_empty().then_some((None, handler.name_span, unnamed)));
             for ((name, span), function) in stored {
@@ -168,13 +194,7 @@ impl Survey {
         };
         let refusals: FxHashSet<_> =
             dispatcher.for_unknown_tool.all.iter().filter(|it| is_refusal(it)).map(Outcome::key).collect();
-        for outcome in dispatcher.for_unknown_tool.all.iter().filter(|_| !is_proxy) {
-            let occasion = if refusals.contains(&outcome.key()) { Occasion::UnknownTool } else { Occasion::ToolCall };
-            self.add_reply(
-                outcome,
-                &Audience { unit: handler.unit, tool: None, occasion, homes: &Homes::default().or(handler.extent) },
-            );
-        }
+        self.serve_unknown(dispatcher, &refusals);
         for (name, span, mut served) in runs {
             let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
             dispatcher.narrow(&mut served.outcomes, name);
@@ -195,8 +215,35 @@ impl Survey {
             };
             if is_tool {
                 let homes = self.homes(&served, &callers).or(handler.extent);
-                self.add_served_tool(handler, name, span, &served.outcomes, &homes);
+                let id = self.add_served_tool(handler, name, span, &served.outcomes, &homes);
+                let effects = &served.run.effects;
+                self.add_panics(
+                    id,
+                    silences::panics(effects).filter(|panic| panic.is_dispatched || is_proxy),
+                    [effects, &[]],
+                );
+                self.add_loop_exits(id, &served.run);
             }
+        }
+    }
+
+    /// `refusals` are the outcomes that no known tool shares.
+    fn serve_unknown(&mut self, dispatcher: &Dispatcher, refusals: &FxHashSet<OutcomeKey>) {
+        let handler = &dispatcher.handler;
+        let is_only_answer = refusals.len() == 1 && !dispatcher.declining.is_empty() && !dispatcher.is_proxy();
+        let can_choose_code = handler.sdk.as_ref().is_none_or(|(sdk, delivery)| delivery.keeps_code(sdk.release()));
+        for outcome in &dispatcher.for_unknown_tool.all {
+            let is_refusal = refusals.contains(&outcome.key());
+            let is_made_here = outcome.span.is_some() && outcome.history.cause.is_none();
+            let is_answer = self.denies_tool(outcome) || (is_refusal && is_only_answer && is_made_here);
+            let (occasion, refusals) = match (is_answer && can_choose_code, is_refusal || is_answer) {
+                (true, _) => (Occasion::UnknownTool, Some(dispatcher.declining.clone())),
+                _ if dispatcher.is_proxy() => continue,
+                (_, true) => (Occasion::RefusedTool, None),
+                _ => (Occasion::ToolCall, None),
+            };
+            let homes = Homes { refusals, ..Homes::default() }.or(handler.extent);
+            self.add_reply(outcome, &Audience { unit: handler.unit, tool: None, occasion, homes: &homes });
         }
     }
 
@@ -209,6 +256,7 @@ impl Survey {
         Homes {
             functions: own.map(|&id| self.evaluator.program.function(id).syntax.span).collect(),
             arms: choices().map(|(arm, _)| arm).collect(),
+            refusals: None,
         }
     }
 
@@ -219,7 +267,7 @@ impl Survey {
         span: Span,
         outcomes: &Outcomes,
         homes: &Homes,
-    ) {
+    ) -> ToolId {
         let is_followed = !outcomes.has_gaps
             && outcomes
                 .all
@@ -228,6 +276,7 @@ impl Survey {
         let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
         let audience = Audience { unit: handler.unit, tool: Some(tool), occasion: Occasion::ToolCall, homes };
         outcomes.all.iter().for_each(|outcome| self.add_reply(outcome, &audience));
+        tool
     }
 }
 
@@ -253,7 +302,7 @@ impl Dispatcher {
 impl Served {
     /// The arms that the tool's name chose, with the functions that each called.
     fn choices(&self) -> impl Iterator<Item = (Span, &[FunctionId])> {
-        self.effects.iter().filter_map(|effect| {
+        self.run.effects.iter().filter_map(|effect| {
             if let Effect::Chose(arm, callees) = effect { Some((*arm, &callees[..])) } else { None }
         })
     }

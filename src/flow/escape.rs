@@ -11,6 +11,8 @@ pub(super) struct Homes {
     pub functions: Vec<Span>,
     /// The dispatcher's arms that its name chooses, or its whole handler.
     pub arms: Vec<Span>,
+    /// For a tool that does not exist: the branches that decline it, innermost first.
+    pub refusals: Option<Vec<Span>>,
 }
 
 impl Homes {
@@ -21,6 +23,9 @@ impl Homes {
 
     /// `made` is where the reply is written, for one that took no steps.
     pub fn escape(&self, way: &[Step], made: Option<Span>) -> Escape {
+        if let Some(span) = self.refusal(way) {
+            return Escape::Tool(span);
+        }
         let position = |kind| way.iter().position(|step| step.kind == kind);
         let is_in_arm = |step: &Step| self.arms.iter().any(|arm| arm.contains(step.span));
         let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
@@ -30,6 +35,10 @@ impl Homes {
         if let Some(converted) = converted.filter(|&converted| converted > start) {
             let taken = way[start..converted].iter().rfind(|step| step.kind == StepKind::Handled);
             return Escape::Conversion(taken.unwrap_or(&way[converted]).span);
+        }
+        if let (None, Some(taken)) = (converted, way[dispatched..].iter().rfind(|step| step.kind == StepKind::Handled))
+        {
+            return Escape::Conversion(taken.span);
         }
         let inside = &way[..dispatched];
         // A function is the place only if the failure has its final form when it leaves for the arm.
@@ -41,6 +50,16 @@ impl Homes {
         let in_arm = self.arms.iter().find_map(|&home| last_in(inside, home));
         let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
         Escape::Tool(in_function.or(in_arm).or(elsewhere).or(made).or(self.arms.first().copied()).unwrap_or_default())
+    }
+
+    /// Where a tool is found not to exist.
+    fn refusal(&self, way: &[Step]) -> Option<Span> {
+        let branches = self.refusals.as_ref()?;
+        let is_refusal =
+            |step: &&Step| step.kind == StepKind::Handled || branches.iter().any(|it| it.contains(step.span));
+        let is_lookup =
+            |step: &&Step| branches.is_empty() || step.kind != StepKind::Handled || way.first() == Some(step);
+        way.iter().filter(is_refusal).find(is_lookup).map(|step| step.span).or(branches.first().copied())
     }
 }
 

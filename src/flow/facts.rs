@@ -60,6 +60,7 @@ pub struct Reply {
     pub channel: Channel,
     /// The codes that a JSON-RPC error may have, as far as we know them.
     pub codes: Vec<Code>,
+    pub extent: Extent,
     pub blame: Blame,
     /// Where the failure comes from, if it is not the code's own decision.
     pub cause: Option<Origin>,
@@ -78,7 +79,17 @@ pub enum Occasion {
     ToolCall,
     /// A call of a tool that does not exist, answered by the workspace's code where that can choose the code.
     UnknownTool,
+    /// Any other answer to a call of such a tool.
+    RefusedTool,
     OtherRequest,
+}
+
+/// How much of a reply is about a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// It is a true success that mentions a failure, as of one item in a batch.
+    Part,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

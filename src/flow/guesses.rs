@@ -200,3 +200,209 @@ pub fn asks_completeness(name: &str) -> bool {
 pub fn is_tool_result_type(name: &str) -> bool {
     name.contains("Tool") && (name.ends_with("Result") || name.ends_with("Response"))
 }
+
+/// Whether an `expect` or a `panic!` with this message says why it cannot happen.
+pub fn states_invariant(message: &str) -> bool {
+    const SIGNS: &[&str] = &[
+        "checked",
+        "validated",
+        "verified",
+        "guarantee",
+        "always",
+        "never",
+        "just ",
+        "above",
+        "already",
+        "invariant",
+        "infallible",
+        "cannot fail",
+        "can't fail",
+        "unreachable",
+        "impossible",
+        "bug",
+        "static",
+        "constant",
+        "hardcoded",
+        "hard-coded",
+        "by construction",
+    ];
+    has_any(&message.to_lowercase(), SIGNS)
+}
+
+/// Whether a method of this name gives an option that the data alone decides.
+pub fn is_lookup(method: &str) -> bool {
+    matches!(
+        method,
+        "get"
+            | "as_str"
+            | "as_i64"
+            | "as_u64"
+            | "as_f64"
+            | "as_bool"
+            | "as_array"
+            | "as_object"
+            | "first"
+            | "last"
+            | "next"
+            | "and_then"
+            | "split_once"
+            | "strip_prefix"
+    )
+}
+
+/// Whether a method of this name gives a `Result` that is `Ok` whatever the data.
+pub fn hardly_fails(method: &str) -> bool {
+    matches!(
+        method,
+        "write_fmt"
+            | "try_into"
+            | "build"
+            | "body"
+            | "duration_since"
+            | "lock"
+            | "join"
+            | "flush"
+            | "finish"
+            | "to_str"
+    ) || method.starts_with("as_")
+}
+
+pub fn is_validator(function: &str) -> bool {
+    ["validate", "check", "ensure", "verify", "require"].iter().any(|word| function.contains(word))
+}
+
+/// Whether a string of this name is of a kind that has only ASCII characters.
+pub fn is_ascii_by_name(name: &str) -> bool {
+    const KINDS: &[&str] = &[
+        "id",
+        "uuid",
+        "hash",
+        "sha",
+        "oid",
+        "commit",
+        "digest",
+        "hex",
+        "date",
+        "time",
+        "timestamp",
+        "at",
+        "key",
+        "token",
+        "address",
+    ];
+    words(name).iter().any(|word| KINDS.contains(&word.as_str()))
+}
+
+/// Whether a test of a string shows where its characters start.
+pub fn fixes_char_boundary(test: &str) -> bool {
+    has_any(test, &["starts_with", "is_char_boundary", "is_ascii", "is_match", "as_bytes"])
+}
+
+pub fn is_secret_field(name: &str) -> bool {
+    const ENDINGS: &[&str] = &[
+        "password",
+        "api_key",
+        "client_secret",
+        "secret_key",
+        "private_key",
+        "access_token",
+        "auth_token",
+        "api_token",
+        "connection_string",
+        "database_url",
+        "db_url",
+        "dsn",
+    ];
+    ENDINGS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('_')))
+}
+
+pub fn is_secret_variable(name: &str) -> bool {
+    is_secret_field(&name.to_lowercase()) || name.ends_with("_TOKEN") || name.ends_with("_SECRET")
+}
+
+pub fn is_system_path(text: &str) -> bool {
+    const ROOTS: &[&str] = &["/etc/", "/var/", "/opt/", "/srv/", "/home/", "/Users/", "/usr/", "/root/", "/mnt/"];
+    !text.contains(' ') && ROOTS.iter().any(|root| text.starts_with(root))
+}
+
+/// Whether a text opens in a way that only the report of a failure does.
+pub fn announces_failure(opening: &str) -> bool {
+    let lower = opening.to_lowercase();
+    let text = lower.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '…');
+    let is_heading = |rest: &str| {
+        rest.starts_with([':', '\n', '"']) || rest.split([' ', ':']).nth(1).is_some_and(|word| word.ends_with("ing"))
+    };
+    text.starts_with("failed to ") || text.strip_prefix("error").is_some_and(is_heading)
+}
+
+/// Whether a text that is written after a failure is about that failure, and not about what was done in spite of it.
+pub fn tells_of_failure(opening: &str) -> bool {
+    const FAILURE: &[&str] = &[
+        "fail",
+        "error",
+        "cannot",
+        "can't",
+        "could not",
+        "couldn't",
+        "unable",
+        "invalid",
+        "not found",
+        "denied",
+        "timed out",
+    ];
+    let lower = opening.to_lowercase();
+    let sentence = lower.split('\n').find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let sentence = sentence.split(". ").next().unwrap_or_default();
+    has_any(sentence, FAILURE)
+        && !has_any(sentence, &[" but ", "warning", "success", "partial", "skipp", "fall", "note:"])
+}
+
+/// Whether an object with this key is a verdict, of which an error is a part.
+pub fn is_verdict_key(key: &str) -> bool {
+    matches!(
+        key.trim_start_matches("is_"),
+        "valid"
+            | "healthy"
+            | "available"
+            | "exists"
+            | "connected"
+            | "reachable"
+            | "installed"
+            | "found"
+            | "results"
+            | "passed"
+    )
+}
+
+/// Whether it is the job of a tool of this name to say that something is wrong.
+pub fn gives_verdict(tool: &str) -> bool {
+    const JOBS: &[&str] = &[
+        "validate",
+        "validation",
+        "check",
+        "verify",
+        "status",
+        "health",
+        "test",
+        "lint",
+        "ping",
+        "doctor",
+        "diagnose",
+        "diagnostics",
+        "exists",
+    ];
+    words(tool).iter().any(|word| JOBS.contains(&word.as_str()))
+}
+
+/// Whether a tool of this name runs a query that its caller wrote.
+pub fn runs_callers_query(tool: &str) -> bool {
+    words(tool).iter().any(|word| matches!(word.as_str(), "query" | "sql" | "execute" | "explain"))
+}
+
+/// Whether a message refuses a tool that may well exist.
+pub fn refuses_by_policy(message: &str) -> bool {
+    has_any(
+        &message.to_lowercase(),
+        &["disabled", "denied", "allowed", "blocked", "forbidden", "policy", "permi", "authoriz", "scope", "limit"],
+    )
+}

@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 
 use super::entries::Entries;
-use super::eval::{Effect, Scenario};
+use super::eval::{Effect, Run, Scenario};
 use super::parameters::Given;
 use super::survey::Survey;
-use super::{UnitId, outcome};
+use super::{UnitId, outcome, silences};
 use crate::program::FunctionId;
 use crate::protocol::TOOLS_CALL;
 use crate::source::Name;
@@ -24,6 +24,8 @@ enum Reach {
     Unanswered,
     /// It makes this many responses, but leaves some failures to its callers.
     Partial(usize),
+    /// As `Partial`, in a loop that sends the responses.
+    Loop(usize),
     Answered(usize),
 }
 
@@ -31,7 +33,7 @@ impl Reach {
     fn responses(self) -> usize {
         match self {
             Reach::Unrelated | Reach::Unanswered => 0,
-            Reach::Partial(count) | Reach::Answered(count) => count,
+            Reach::Partial(count) | Reach::Loop(count) | Reach::Answered(count) => count,
         }
     }
 }
@@ -72,11 +74,19 @@ impl Survey {
         let handler = self.handler(unit, id, None);
         let run = self.probe(unit, Scenario::UnknownTool, |evaluator| handler.call(evaluator, Given::Request));
         let is_tested = run.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod));
-        let can_fail = run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
+        let can_fail = |run: &Run| run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
+        // A function may answer an unknown tool and still leave the failures of its tools to its callers.
+        let is_result = run.value.iter().any(|alt| matches!(alt.tag(), Some(Tag::Ok | Tag::Err)));
+        let of_tools = (is_tested && is_result)
+            .then(|| self.probe(unit, Scenario::AnyTool, |evaluator| handler.call(evaluator, Given::Request)));
+        let leaves_loop = |run: &Run| {
+            run.effects.iter().any(|effect| matches!(effect, Effect::Sent(_))) && silences::leaves_loop(&run.value)
+        };
         match outcome::responses(&self.evaluator.program, &run).len() {
             _ if !is_tested => Reach::Unrelated,
             0 => Reach::Unanswered,
-            count if can_fail => Reach::Partial(count),
+            count if of_tools.as_ref().is_some_and(leaves_loop) => Reach::Loop(count),
+            count if can_fail(&run) || of_tools.as_ref().is_some_and(can_fail) => Reach::Partial(count),
             count => Reach::Answered(count),
         }
     }
@@ -93,7 +103,9 @@ impl Survey {
             for caller in callers.into_iter().take(MAX_CALLERS) {
                 let further = self.reach(unit, caller);
                 if further != Reach::Unrelated
-                    && (reach == Reach::Unanswered || further.responses() > reach.responses())
+                    && (reach == Reach::Unanswered
+                        || further.responses() > reach.responses()
+                        || matches!((reach, further), (Reach::Partial(_), Reach::Loop(_))))
                 {
                     seen.push(caller);
                     tops.extend(self.climb(unit, caller, further, seen));

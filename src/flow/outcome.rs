@@ -144,7 +144,7 @@ impl Outcomes {
 }
 
 /// The history of `inner`, with what happened after it was wrapped in `outer`.
-fn longer(inner: &Alt, outer: &Alt) -> History {
+pub(super) fn longer(inner: &Alt, outer: &Alt) -> History {
     let (own, around) = (&inner.history, &outer.history);
     match own.first_span() {
         None if own.cause.is_none() && !own.role.is_failure() => around.clone(),

@@ -2,11 +2,14 @@
 
 use super::escape::Homes;
 use super::eval::CodeUse;
-use super::outcome::Outcome;
+use super::exposures::exposures;
+use super::false_success::failure_reports;
+use super::outcome::{Outcome, longer};
 use super::survey::Survey;
-use super::{Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
+use super::{Exposed, Extent, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
-use crate::value::{Blame, Origin, Shape, Value};
+use crate::source::Name;
+use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
 
 /// Who is answered, and by which code.
 pub(super) struct Audience<'a> {
@@ -18,11 +21,32 @@ pub(super) struct Audience<'a> {
 
 impl Survey {
     pub fn add_reply(&mut self, outcome: &Outcome, audience: &Audience) {
-        let history = &outcome.history;
-        let is_expected = audience.occasion == Occasion::UnknownTool;
-        if outcome.channel == Channel::Success && !history.role.is_failure() && !is_expected {
-            return;
+        if outcome.channel != Channel::Success || audience.occasion == Occasion::UnknownTool {
+            return self.add_failure(outcome, audience, Extent::Whole);
         }
+        let is_verdict =
+            audience.tool.is_none() || self.tool_name(audience).is_some_and(|name| guesses::gives_verdict(&name));
+        let reports = if is_verdict { Value::Never } else { failure_reports(&self.evaluator.program, &outcome.text) };
+        for report in reports.iter() {
+            let mut history = longer(report, &report.with_history(outcome.history.clone()));
+            if let (None, Some(span)) = (report.history.first_span(), report.span()) {
+                history =
+                    history.after(&History { cause: history.cause, ..History::default() }.then(StepKind::Raised, span));
+            }
+            self.add_failure(
+                &Outcome { text: report.clone().into(), history, ..outcome.clone() },
+                audience,
+                Extent::Whole,
+            );
+        }
+        if reports.is_empty() && outcome.history.role.is_failure() {
+            self.add_failure(outcome, audience, Extent::Part);
+        }
+    }
+
+    fn add_failure(&mut self, outcome: &Outcome, audience: &Audience, extent: Extent) {
+        let history = &outcome.history;
+        let is_expected = matches!(audience.occasion, Occasion::UnknownTool | Occasion::RefusedTool);
         let text = if outcome.is_conditional { of_failures(&outcome.text) } else { outcome.text.clone() };
         let wordings = text::wordings(&self.evaluator.program, &text);
         for code in outcome.codes.iter().filter(|code| CodeRange::of(code.number).is_unusual()) {
@@ -31,6 +55,14 @@ impl Survey {
                 CodeUse { number: code.number, written: code.written, site, message: text.clone(), is_sdk_error: true };
             self.add_code_use(audience.unit, &usage);
         }
+        let mut exposures = exposures(&self.evaluator.program, [&text, &outcome.details]);
+        let is_callers_query = self.tool_name(audience).is_some_and(|name| guesses::runs_callers_query(&name));
+        // The rest of a success is what the caller asked for, paths and all.
+        exposures.retain(|exposure| match exposure.kind {
+            Exposed::DebugOfError => true,
+            Exposed::DatabaseError => !is_callers_query,
+            _ => extent == Extent::Whole,
+        });
         let way = history.steps();
         self.facts.replies.push(Reply {
             unit: audience.unit,
@@ -42,10 +74,22 @@ impl Survey {
             cause: history.cause,
             wordings,
             has_details: !outcome.details.is_empty(),
-            exposures: text::exposures([&text, &outcome.details]),
+            exposures,
+            extent,
             escape: audience.homes.escape(&way, outcome.span),
             way,
         });
+    }
+
+    fn tool_name(&self, audience: &Audience) -> Option<Name> {
+        self.tool(audience.tool?).name
+    }
+
+    /// Whether `outcome` says that there is no such tool, and not that it may not be called.
+    pub fn denies_tool(&self, outcome: &Outcome) -> bool {
+        let wordings = text::wordings(&self.evaluator.program, &outcome.text);
+        blame(outcome, &wordings) == Blame::ToolName
+            && !wordings.iter().any(|it| guesses::refuses_by_policy(&it.outline()))
     }
 }
 

@@ -85,6 +85,10 @@ impl Survey {
         id
     }
 
+    pub fn tool(&self, id: ToolId) -> &Tool {
+        &self.tools[id.0]
+    }
+
     /// The crates whose code can call that of `unit`.
     pub fn dependents(&self, unit: UnitId) -> Vec<CrateId> {
         let own = self.facts.unit(unit);

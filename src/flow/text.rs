@@ -1,10 +1,10 @@
 //! Reads a message or content as the texts that a client may see.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Exposed, Exposure, Part, Wording, wire};
+use super::{Part, Wording, wire};
 use crate::program::Program;
-use crate::value::{Alt, Interest, Origin, Piece, Role, Shape, Tag, Value};
+use crate::value::{Alt, Origin, Piece, Role, Shape, Tag, Value};
 
 const MAX_WORDINGS: usize = 64;
 const MAX_PARTS: usize = 32;
@@ -94,23 +94,18 @@ fn joined(choices: impl Iterator<Item = Vec<Wording>>) -> Vec<Wording> {
     })
 }
 
-pub(super) fn exposures(values: [&Value; 2]) -> Vec<Exposure> {
-    fn gather(value: &Value, seen: &mut FxHashSet<u64>, into: &mut Vec<Exposure>) {
-        for alt in value.iter().filter(|alt| alt.interest == Interest::Exposure) {
-            if !seen.insert(alt.identity) || matches!(alt.shape, Shape::Closure(_)) {
-                continue;
-            }
-            if let Shape::Text(pieces) = &alt.shape {
-                into.extend(
-                    pieces.iter().filter_map(|piece| {
-                        Some(Exposure { kind: Exposed::DebugOfError, span: piece.debugged_error()? })
-                    }),
-                );
-            }
-            alt.for_each_part(|part| gather(part, seen, into));
+/// The start of a text, with `…` for each value.
+pub(super) fn opening(text: &Alt) -> String {
+    const ENOUGH: usize = 80;
+    let Shape::Text(pieces) = &text.shape else { return "…".to_owned() };
+    let mut start = String::new();
+    for piece in pieces.iter() {
+        match piece {
+            _ if start.len() >= ENOUGH => break,
+            Piece::Literal(literal, _) => start.push_str(literal),
+            Piece::Shown(value, _) if let Some(only) = value.only() => start.push_str(&opening(only)),
+            _ => start.push('…'),
         }
     }
-    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-    values.into_iter().for_each(|value| gather(value, &mut seen, &mut found));
-    found
+    start
 }

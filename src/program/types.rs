@@ -107,6 +107,10 @@ impl Ty {
         self.head != Head::Unknown
     }
 
+    pub fn is_path(&self) -> bool {
+        matches!(self.head, Head::Extern(krate, name) if matches!((krate.as_str(), name.as_str()), ("std", "Path") | (_, "PathBuf")))
+    }
+
     pub fn external_name(&self) -> Option<&'static str> {
         match self.head {
             Head::Extern(_, name) => Some(name.as_str()),

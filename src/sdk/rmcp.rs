@@ -33,7 +33,7 @@ pub const SDK: Sdk = Sdk {
     ]),
     rewrites_missing_resource: Some((1, 8, 0)),
     strips_raw_prefix: (3, 14, 0),
-    codes: Codes::Sent,
+    ..Sdk::USUAL
 };
 
 const ERRORS: &[&str] = &["ErrorData", "Error", "McpError"];

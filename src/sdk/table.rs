@@ -31,6 +31,17 @@ pub struct Sdk {
     /// From this version, a tool whose function is `r#move` is named `move`.
     pub strips_raw_prefix: Release,
     pub codes: Codes,
+    pub panics: Panics,
+}
+
+/// What becomes of a panic in a handler.
+#[derive(Clone, Copy)]
+pub enum Panics {
+    /// The call gets no reply.
+    Escape,
+    CaughtSince(Release),
+    /// They are caught if the server calls one of these methods.
+    CaughtAfter(&'static [&'static str]),
 }
 
 /// What becomes of the code with which one of the SDK's errors is made.
@@ -127,6 +138,11 @@ pub struct Failure<'a> {
 impl Delivery {
     pub const fn new(on_err: &'static [(Release, OnErr)]) -> Self {
         Delivery { on_err: Since(on_err), on_ok: Since(&[(FIRST, OnOk::Result)]), exception: |_, _| None }
+    }
+
+    /// Whether a handler can send a JSON-RPC error with a code of its choice.
+    pub fn keeps_code(&self, release: Release) -> bool {
+        matches!(self.on_err.at(release), OnErr::ProtocolError | OnErr::ByType(_))
     }
 
     pub const PROTOCOL_ERROR: Delivery = Delivery::new(&[(FIRST, OnErr::ProtocolError)]);
@@ -270,6 +286,7 @@ impl Sdk {
         rewrites_missing_resource: None,
         strips_raw_prefix: FIRST,
         codes: Codes::Sent,
+        panics: Panics::Escape,
     };
 
     pub fn dispatches_by(&self, name: &str) -> bool {

@@ -12,6 +12,7 @@ pub const SDK: Sdk = Sdk {
         Entry::ToolTrait { traits: &["McpTool"], method: "call", named_by: "NAME", delivery: &SERIALIZED },
     ],
     api: API,
+    panics: Panics::CaughtAfter(&["catch_panics", "catch_panics_with"]),
     error_types: &["Error", "JsonRpcError", "ToolError"],
     result_types: RESULT,
     revisions: Since(&[(FIRST, Revision::V2025_11_25), ((0, 15, 0), Revision::V2026_07_28)]),

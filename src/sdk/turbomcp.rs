@@ -24,6 +24,7 @@ pub const SDK: Sdk = Sdk {
         },
     ],
     api: API,
+    panics: Panics::CaughtSince((3, 5, 0)),
     error_types: &["McpError", "ToolError", "ServerError"],
     result_types: RESULTS,
     revisions: Since(&[

@@ -93,14 +93,15 @@ impl Code {
 
     /// Whether `word` stands here with no identifier character next to it.
     pub fn mentions(&self, word: &str) -> bool {
-        self.text().contains(word) && self.count_mentions(word) > 0
+        Self::has_word(self.text(), word)
+    }
+
+    pub fn has_word(text: &str, word: &str) -> bool {
+        text.contains(word) && whole_words(text, word).next().is_some()
     }
 
     pub fn count_mentions(&self, word: &str) -> usize {
-        let bytes = self.text().as_bytes();
-        let continues = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let stands_alone = |&at: &usize| !continues(at.wrapping_sub(1)) && !continues(at + word.len());
-        memchr::memmem::find_iter(bytes, word).filter(stands_alone).count()
+        whole_words(self.text(), word).count()
     }
 
     /// `sorted_words` are identifiers.
@@ -112,4 +113,12 @@ impl Code {
         let mut words = self.text().split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
         words.any(|word| sorted_words.binary_search_by(|known| known.as_str().cmp(word)).is_ok())
     }
+}
+
+/// The offsets at which `word` stands with no identifier character next to it.
+fn whole_words<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
+    let bytes = text.as_bytes();
+    let continues = move |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    memchr::memmem::find_iter(bytes, word)
+        .filter(move |&at| !continues(at.wrapping_sub(1)) && !continues(at + word.len()))
 }

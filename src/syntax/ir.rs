@@ -97,7 +97,6 @@ pub struct Trait {
 
 pub struct Impl {
     /// From `impl` to the closing brace.
-    #[expect(dead_code)]
     pub span: Span,
     pub attributes: Attributes,
     pub generics: Vec<Generic>,
@@ -203,7 +202,7 @@ pub enum ExprKind {
     Continue(Option<Name>),
     Macro(Box<MacroCall>),
     /// `panic!`, `todo!` and their kin, by name.
-    Panic(#[expect(dead_code)] Name),
+    Panic(Name),
 }
 
 pub struct MethodCall {

@@ -29,6 +29,33 @@ impl Expr {
         }
     }
 
+    /// The key, field or local that this reads, or from which it is computed.
+    pub fn subject(&self) -> Option<Name> {
+        match &self.kind {
+            ExprKind::Field(_, name) | ExprKind::Text(name) => Some(*name),
+            ExprKind::Index(_, key) if matches!(key.kind, ExprKind::Text(_)) => key.subject(),
+            ExprKind::Method(call)
+                if call.name == "get" && matches!(call.arguments[..], [Expr { kind: ExprKind::Text(_), .. }]) =>
+            {
+                call.arguments[0].subject()
+            }
+            ExprKind::Method(call) => call.receiver.subject(),
+            ExprKind::Call(_, arguments) => arguments.first()?.subject(),
+            ExprKind::Index(inner, _) | ExprKind::Await(inner) | ExprKind::Try(inner) => inner.subject(),
+            _ => self.as_identifier(),
+        }
+    }
+
+    /// What this is, without the calls that only borrow, copy or await it.
+    pub fn without_adapters(&self) -> &Expr {
+        const ADAPTERS: &[&str] = &["as_ref", "as_deref", "as_mut", "clone", "cloned", "copied", "map", "map_err"];
+        match &self.kind {
+            ExprKind::Method(call) if ADAPTERS.contains(&call.name.as_str()) => call.receiver.without_adapters(),
+            ExprKind::Await(inner) => inner.without_adapters(),
+            _ => self,
+        }
+    }
+
     /// The locals that a condition asks about.
     pub fn operands(&self) -> Vec<Name> {
         match &self.kind {

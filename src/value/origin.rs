@@ -14,16 +14,13 @@ pub enum Origin {
     Request,
     ToolName,
     Cancellation,
-    #[expect(dead_code)]
     ServerPath,
     Argument,
     Io,
     /// A database, asked with a query that the caller wrote.
     CallersQuery,
     Database,
-    #[expect(dead_code)]
     Secret,
-    #[expect(dead_code)]
     Backtrace,
     /// The result of the tool call that a client makes at this span.
     CallResult(Span, ResultPart),

@@ -13,6 +13,8 @@ use crate::syntax::{Expr, ExprKind, position};
 use crate::value::{Alt, Closure, History, Interest, Origin, Role, Shape, Tag, Unknown, Value};
 
 const MAX_DEPTH: usize = 256;
+/// A closure is taken to know of this many of the latest tests around its call.
+const MAX_TESTS_AROUND: usize = 16;
 /// A function with a longer body sees only the arguments that can change an outcome.
 const SMALL_BODY_BYTES: usize = 1200;
 
@@ -51,6 +53,7 @@ impl<'a> Call<'a> {
 
 impl Evaluator {
     pub(super) fn call_expr(&mut self, callee: &Expr, arguments: &[Expr], span: Span) -> Value {
+        let first_effect = self.effects.len();
         let function = self.eval(callee);
         let Some(values) = self.eval_all(arguments) else { return Value::Never };
         let types = match &callee.kind {
@@ -63,6 +66,9 @@ impl Evaluator {
             && callee.as_identifier().is_none_or(|name| self.frame.slot(name).is_none());
         let is_tool = !is_item && self.has_picked && self.scenario().is_tool_call();
         let value = if is_tool { self.call_picked(&function, call) } else { self.call_value(&function, call) };
+        if let ExprKind::Path(path) = &callee.kind {
+            self.contain_panics(&path.last(), first_effect);
+        }
         self.as_call_result(value, call)
     }
 
@@ -105,7 +111,12 @@ impl Evaluator {
         }
         let syntax = &closure.syntax;
         let output = self.program.resolve_type(&closure.scope, &syntax.output);
-        let frame = Frame::new(closure.scope.clone(), closure.captured.clone(), output);
+        let around = self.frame.tests.iter().rev().take(MAX_TESTS_AROUND).copied();
+        let frame = Frame {
+            tests: around.collect(),
+            branches: self.frame.branches,
+            ..Frame::new(closure.scope.clone(), closure.captured.clone(), output)
+        };
         let (value, frame) = self.in_frame(frame, |this| {
             for (index, parameter) in syntax.parameters.iter().enumerate() {
                 let ty = this.program.resolve_type(&closure.scope, &parameter.ty);
@@ -159,7 +170,12 @@ impl Evaluator {
             }
             None => self.summarize(id, &function, signature, arguments, key),
         };
-        self.effects.extend_from_slice(&summary.effects);
+        for effect in &summary.effects {
+            self.effects.extend(match effect {
+                Effect::Panic(panic) => self.passed_up(panic).map(Effect::Panic),
+                _ => Some(effect.clone()),
+            });
+        }
         for (index, written) in &summary.written {
             if let Some(place) =
                 call.places.get(*index).filter(|_| !written.is_empty() && !written.is_same(&arguments[*index]))

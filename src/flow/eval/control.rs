@@ -1,13 +1,14 @@
 //! Blocks, branches, loops and the ways out of a function.
 
-use super::condition::{Branch, Mark};
+use super::condition::Branch;
+use super::mark::Mark;
 use super::pattern::failure_groups;
 use super::wrappers::{option_sides, result_sides};
-use super::{Evaluator, Locals};
+use super::{Effect, Evaluator, Locals, Scenario};
 use crate::program::{Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Arm, Block, Expr, For, If, Let, Match, Statement};
-use crate::value::{Alt, Interest, Shape, StepKind, Tag, Value};
+use crate::value::{Alt, Interest, Origin, Shape, StepKind, Tag, Value};
 
 /// Where control goes on after a loop or a labelled block.
 pub(super) struct LoopExits {
@@ -106,6 +107,7 @@ impl Evaluator {
         };
         let before = self.frame.locals.clone();
         let fork = self.test_pattern(&binding.pattern, &value, initializer);
+        self.frame.tests.push(initializer.span);
         if let Some(branch) = fork.no {
             self.run_branch(branch, otherwise);
         }
@@ -117,7 +119,12 @@ impl Evaluator {
     pub(super) fn if_expr(&mut self, branch: &If) -> Value {
         let before = self.frame.locals.clone();
         let mut join = Join::new(before.len());
-        let fork = self.test(&branch.condition);
+        let misses = self.misses;
+        let mut fork = self.test(&branch.condition);
+        self.frame.tests.push(branch.condition.span);
+        if let (Some(only), None) | (None, Some(only)) = (&mut fork.yes, &mut fork.no) {
+            only.mark.is_refusal = self.misses != misses;
+        }
         if let Some(yes) = fork.yes {
             let value = self.run_branch(yes, &branch.then);
             join.add(value, std::mem::take(&mut self.frame.locals));
@@ -137,6 +144,8 @@ impl Evaluator {
         let scrutinee = self.eval(&choice.scrutinee);
         let before = self.frame.locals.clone();
         let mut join = Join::new(before.len());
+        self.frame.tests.push(choice.scrutinee.span);
+        let is_refusal = scrutinee.origin() == Origin::ToolName && matches!(self.scenario(), Scenario::UnknownTool);
         let mut rest = scrutinee;
         for arm in self.possible_arms(choice, &rest) {
             if rest.is_empty() {
@@ -148,7 +157,8 @@ impl Evaluator {
             for group in &groups {
                 self.frame.locals = before.clone();
                 let regrouped = (groups.len() > 1).then(|| self.split(&arm.pattern, group, choice.scrutinee.focus()));
-                let branch = self.enter(&arm.pattern, regrouped.as_ref().unwrap_or(&split), &choice.scrutinee);
+                let mut branch = self.enter(&arm.pattern, regrouped.as_ref().unwrap_or(&split), &choice.scrutinee);
+                branch.mark.is_refusal = is_refusal;
                 if !self.run_arm(arm, branch, &mut join) {
                     rest = rest.or(group.clone());
                 }
@@ -163,6 +173,7 @@ impl Evaluator {
         if let Some(guard) = &arm.guard {
             self.frame.locals = branch.locals;
             let fork = self.test(guard);
+            self.frame.tests.push(guard.span);
             takes_all = fork.no.is_none();
             let Some(yes) = fork.yes else { return takes_all };
             branch = Branch { locals: yes.locals, mark: branch.mark.and(yes.mark) };
@@ -178,7 +189,11 @@ impl Evaluator {
             return self.cut_short(Ty::default(), body.span);
         }
         let extent = body.extent();
-        self.marked(&branch.mark, extent, |this| this.eval(body))
+        let around = self.frame.branches;
+        self.frame.branches = if branch.mark.is_dispatch { 0 } else { around + 1 };
+        let value = self.marked(&branch.mark, extent, |this| this.eval(body));
+        self.frame.branches = around;
+        value
     }
 
     /// Runs code, and puts `mark` on all that comes out of it: its value, its returns and what it sends.
@@ -186,6 +201,9 @@ impl Evaluator {
         let start = (self.frame.returns.len(), self.effects.len(), self.frame.callees.len());
         self.has_picked &= !mark.is_dispatch;
         let value = run(self);
+        if mark.is_refusal && self.frame.returns[start.0..].iter().chain([&value]).any(may_be_answer) {
+            self.effects.push(Effect::Declined(self.frame.site(extent)));
+        }
         if mark.is_blank() {
             return value;
         }
@@ -194,12 +212,14 @@ impl Evaluator {
             *returned = mark.apply(returned, extent);
         }
         for effect in &mut self.effects[start.1..] {
-            if let super::Effect::Sent(sent) = effect {
-                *sent = mark.apply(sent, extent);
+            match effect {
+                Effect::Sent(sent) => *sent = mark.apply(sent, extent),
+                Effect::Panic(panic) => panic.mark(mark),
+                _ => {}
             }
         }
         if mark.is_dispatch {
-            self.effects.push(super::Effect::Chose(extent, self.frame.callees[start.2..].into()));
+            self.effects.push(Effect::Chose(extent, self.frame.callees[start.2..].into()));
         }
         mark.apply_to_default(&mark.apply(&value, extent))
     }
@@ -339,4 +359,12 @@ impl Evaluator {
         }
         Value::Never
     }
+}
+
+fn may_be_answer(value: &Value) -> bool {
+    value.iter().any(|alt| {
+        alt.interest >= Interest::Outcome
+            || matches!(alt.shape, Shape::Text(_))
+            || matches!(alt.tag(), Some(Tag::Json | Tag::Ok))
+    })
 }

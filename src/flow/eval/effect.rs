@@ -22,6 +22,12 @@ pub enum Effect {
     Chose(Span, Rc<[FunctionId]>),
     /// The request went to the SDK's router; for a delegated `call_tool`, to that of this type.
     Routed(Head),
+    /// The code at this span runs because no tool has the requested name.
+    Declined(Span),
+    Panic(super::Panic),
+    CatchesPanics,
+    /// The call at this span writes a response.
+    Wrote(Span),
     /// A JSON-RPC response was handed to external code.
     Sent(Value),
     Code(CodeUse),

@@ -76,7 +76,10 @@ impl Evaluator {
             ExprKind::Break(label, value) => self.break_expr(*label, value.as_deref()),
             ExprKind::Continue(label) => self.continue_expr(*label),
             ExprKind::Macro(call) => self.macro_call(call),
-            ExprKind::Panic(_) => Value::Never,
+            ExprKind::Panic(name) => {
+                self.note_panic_macro(*name, span);
+                Value::Never
+            }
         }
     }
 

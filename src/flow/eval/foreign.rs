@@ -41,6 +41,10 @@ pub(super) fn origin_in_crate(krate: &str) -> Option<Origin> {
     DATABASE_CRATES.contains(&krate).then_some(Origin::Database).or(IO_CRATES.contains(&krate).then_some(Origin::Io))
 }
 
+pub fn is_database_type(head: Head) -> bool {
+    matches!(head, Head::Extern(krate, _) if DATABASE_CRATES.contains(&krate.as_str()))
+}
+
 /// Whether a failure of this origin is likely to have this error type.
 pub(super) fn may_fail_with(error: Head, origin: Origin) -> bool {
     let Head::Extern(krate, _) = error else { return false };

@@ -138,6 +138,15 @@ impl Evaluator {
             (_, "channel" | "unbounded_channel" | "sync_channel") => {
                 Value::tuple([(); 2].map(|()| failing(Origin::Own, Origin::Machinery)))
             }
+            ("Backtrace", "capture" | "force_capture" | "new") => Value::unknown(Ty::default(), Origin::Backtrace),
+            ("env", "var")
+                if first
+                    .only()
+                    .and_then(|alt| alt.as_literal())
+                    .is_some_and(|(name, _)| guesses::is_secret_variable(&name)) =>
+            {
+                Value::unknown(Ty::new(Head::Result, [Ty::of(Head::Text)]), Origin::Secret)
+            }
             ("Debug", "fmt") => self.write(call, 1, Piece::Debug(first, span)),
             ("Display", "fmt") => self.library_method(item.name, call),
             _ if name.starts_with(char::is_uppercase) => {
@@ -192,9 +201,18 @@ impl Evaluator {
                     Shape::Unknown(unknown) if name == "as_str" && unknown.ty.head != Head::Text => {
                         alt.with_shape(Shape::Unknown(Unknown { ty: Ty::default(), ..unknown.clone() }))
                     }
+                    Shape::Unknown(unknown)
+                        if matches!(name, "display" | "to_string_lossy") && unknown.origin == Origin::Own =>
+                    {
+                        alt.with_shape(Shape::Unknown(Unknown::of(Ty::default(), Origin::ServerPath)))
+                    }
                     _ => alt.clone(),
                 })
             }
+            ("join" | "with_extension", 1) if receiver.iter().any(is_server_path) => {
+                Value::unknown(Ty::external("std", "PathBuf"), Origin::ServerPath)
+            }
+            ("backtrace", 0) => Value::unknown(Ty::default(), Origin::Backtrace),
             ("to_string", 0) => self.text_of(receiver, span),
             ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => {
                 receiver.flat_map(|alt| match alt.unknown() {
@@ -315,4 +333,8 @@ fn is_channel(alt: &Alt) -> bool {
     let is_named_so = |name: &str| ["Sender", "Receiver", "Semaphore", "JoinSet"].iter().any(|end| name.ends_with(end));
     alt.ty().external_name().is_some_and(is_named_so)
         || alt.unknown().is_some_and(|unknown| unknown.failure == Some(Origin::Machinery))
+}
+
+fn is_server_path(alt: &Alt) -> bool {
+    alt.origin == Origin::ServerPath || (alt.origin == Origin::Own && alt.ty().is_path())
 }

@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 
 use super::call::Call;
-use super::condition::{Mark, Truth};
+use super::condition::Truth;
+use super::mark::Mark;
 use super::wrappers::unguarded;
 use super::{Effect, Evaluator, Scenario};
 use crate::flow::guesses;
@@ -17,6 +18,7 @@ const MAX_IMPLEMENTORS: usize = 12;
 
 impl Evaluator {
     pub(super) fn method_call(&mut self, call: &MethodCall) -> Value {
+        let first_effect = self.effects.len();
         let receiver = self.eval(&call.receiver);
         let Some(mut arguments) = (!receiver.is_empty()).then(|| self.eval_all(&call.arguments)).flatten() else {
             return Value::Never;
@@ -29,6 +31,7 @@ impl Evaluator {
         }
         let whole = Call { arguments: &arguments, places: &places, types: &types, span: call.span };
         let value = self.call_method(call.name, whole);
+        self.contain_panics(&call.name, first_effect);
         if guesses::is_std_method(&call.name) { value } else { self.as_call_result(value, whole) }
     }
 

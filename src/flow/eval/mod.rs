@@ -11,7 +11,9 @@ mod effect;
 mod expr;
 mod foreign;
 mod library;
+mod mark;
 mod method;
+mod panics;
 mod pattern;
 mod place;
 mod record;
@@ -34,6 +36,8 @@ use crate::value::Value;
 
 pub use deliver::Delivering;
 pub use effect::{CodeUse, Effect, Registration, ResultUse};
+pub use foreign::is_database_type;
+pub use panics::Panic;
 pub use request::{Scenario, tool_name};
 pub use result_use::{mentions_flag, whole_results};
 
@@ -50,6 +54,8 @@ pub struct Evaluator {
     asked_scenario: bool,
     /// Whether something was just looked up by the tool's name, so that the next function value called is the tool.
     has_picked: bool,
+    /// How often the name of a tool that does not exist has been tested.
+    misses: usize,
     effects: Vec<Effect>,
     summaries: FxHashMap<u64, Rc<call::Summary>>,
     scenario_summaries: FxHashMap<u64, Rc<call::Summary>>,
@@ -81,6 +87,10 @@ struct Frame {
     macro_call: Option<Span>,
     /// The workspace functions called so far.
     callees: Vec<FunctionId>,
+    /// The conditions and scrutinees so far.
+    tests: Vec<Span>,
+    /// How many branches lie around the code in hand, inside the one that the tool's name chose.
+    branches: usize,
     /// A `tools/call` request that this code has built, and whose answer it has yet to read.
     pending_call: Option<Span>,
     /// The `async` block that was evaluated last.
@@ -98,6 +108,8 @@ impl Frame {
             borrowed,
             loops,
             callees,
+            tests: Vec::new(),
+            branches: 0,
             macro_call: None,
             pending_call: None,
             last_async: None,
@@ -123,6 +135,7 @@ impl Evaluator {
             scenario: Scenario::Anything,
             asked_scenario: false,
             has_picked: false,
+            misses: 0,
             effects: Vec::new(),
             summaries: FxHashMap::default(),
             scenario_summaries: FxHashMap::default(),

@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use super::wrappers::unguarded;
+use crate::flow::guesses;
 use crate::program::{AdtId, Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, ExprKind};
@@ -39,7 +40,11 @@ impl Evaluator {
             }
             _ => (name.parse().map(|position| owner.argument(position)).unwrap_or_default(), name),
         };
-        let origin = self.part_origin(alt, key, false, span);
+        let is_text = ty.head == Head::Text || (ty.head == Head::Option && ty.argument(0).head == Head::Text);
+        let origin = match self.part_origin(alt, key, false, span) {
+            Origin::Own if is_text && guesses::is_secret_field(&name) => Origin::Secret,
+            origin => origin,
+        };
         let is_cause = alt.history.role == Role::Error && name == "0" && self.is_error_type(ty.head);
         unknown_part(alt, ty, origin, is_cause)
     }
@@ -75,8 +80,9 @@ impl Evaluator {
         })
     }
 
-    pub(super) fn index(&mut self, base: &Expr, index: &Expr, span: Span) -> Value {
-        let (base, index) = (unguarded(&self.eval(base)), self.eval(index));
+    pub(super) fn index(&mut self, place: &Expr, index: &Expr, span: Span) -> Value {
+        let (base, index) = (unguarded(&self.eval(place)), self.eval(index));
+        self.note_slice(place, &base, &index, span);
         match index.first().map(|index| index.tag()) {
             None => Value::Never,
             Some(Some(Tag::Range)) => base.map(|alt| match alt.shape {
@@ -87,6 +93,7 @@ impl Evaluator {
                     ]
                     .into(),
                 )),
+                _ if alt.origin == Origin::Secret => alt.with_shape(Shape::Unknown(Unknown::of(alt.ty(), Origin::Own))),
                 _ => alt.clone(),
             }),
             Some(_) => base.flat_map(|alt| self.entry(alt, &index, span)),

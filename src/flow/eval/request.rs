@@ -2,7 +2,8 @@
 
 use super::call::Call;
 use super::collections::is_callable;
-use super::condition::{Mark, Truth};
+use super::condition::Truth;
+use super::mark::Mark;
 use super::{Effect, Evaluator};
 use crate::flow::guesses;
 use crate::program::{Head, Member, Resolved, Tagging, Ty};
@@ -51,8 +52,14 @@ impl Evaluator {
             }
             Scenario::Tool(requested) if *requested == name => Truth::Dispatch,
             Scenario::RoutedTool(requested, _) | Scenario::StoredTool(requested, _) if *requested == name => Truth::Yes,
+            Scenario::UnknownTool => self.miss(),
             _ => Truth::No,
         }
+    }
+
+    fn miss(&mut self) -> Truth {
+        self.misses += 1;
+        Truth::No
     }
 
     fn test_method(&mut self, method: &str) -> Option<Truth> {
@@ -92,7 +99,7 @@ impl Evaluator {
         self.effects.push(Effect::LookedUpName);
         self.has_picked = true;
         match self.scenario() {
-            Scenario::UnknownTool => Truth::No,
+            Scenario::UnknownTool => self.miss(),
             _ => Truth::Maybe,
         }
     }

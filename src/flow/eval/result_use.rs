@@ -109,7 +109,7 @@ impl Evaluator {
             }
             let responses: Value = wire::responses(&self.program, value).into_iter().collect();
             if !responses.is_empty() {
-                self.effects.push(Effect::Sent(responses));
+                self.effects.extend([Effect::Sent(responses), Effect::Wrote(span)]);
             }
         }
     }

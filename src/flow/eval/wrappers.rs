@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::call::Call;
 use super::collections::is_callable;
-use super::condition::{Mark, as_default};
+use super::mark::{Mark, as_default};
 use super::pattern::failure_groups;
 use crate::program::{Head, Ty};
 use crate::source::Span;
@@ -176,7 +176,10 @@ impl Evaluator {
                 let message = if name.contains("with") { self.apply(&first, &[], span) } else { first };
                 in_context(&sides.bad, &message, span).wrapped(Tag::Err).or(sides.good.wrapped(Tag::Ok))
             }
-            "unwrap" | "expect" => sides.good,
+            "unwrap" | "expect" => {
+                self.note_unwrap(&sides, call);
+                sides.good
+            }
             "unwrap_or" | "unwrap_or_default" | "or" | "map_or" => {
                 let default = match name {
                     _ if sides.bad.is_empty() => Value::Never,

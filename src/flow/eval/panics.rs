@@ -1,0 +1,157 @@
+//! Panics on values from the arguments or from I/O. Nearly all unwraps are safe, so any sign of a check excuses one.
+
+use super::call::Call;
+use super::mark::Mark;
+use super::wrappers::Sides;
+use super::{Effect, Evaluator};
+use crate::flow::{PanicKind, guesses};
+use crate::program::Head;
+use crate::source::{Name, Span};
+use crate::syntax::{Code, Expr, ExprKind};
+use crate::value::{Alt, Origin, Shape, Tag, Value};
+
+/// Further from the tool than this, a panic most likely guards a library's own invariant.
+const MAX_CALLS: u8 = 5;
+
+#[derive(Clone, Copy, Hash)]
+pub struct Panic {
+    pub kind: PanicKind,
+    /// `None` until a branch around it shows a cause.
+    pub origin: Option<Origin>,
+    pub span: Span,
+    pub source: Option<Span>,
+    /// It lies in code that the tool's name chose.
+    pub is_dispatched: bool,
+    /// The variable, field or key whose check would excuse it.
+    subject: Option<Name>,
+    calls: u8,
+}
+
+impl Panic {
+    pub(super) fn mark(&mut self, mark: &Mark) {
+        self.is_dispatched |= mark.is_dispatch;
+        self.calls = if mark.is_dispatch { self.calls.min(1) } else { self.calls };
+        if let (None, Some(failure)) = (self.origin, &mark.failure) {
+            (self.origin, self.source) = (failure.cause.and_then(outside), failure.first_span());
+        }
+    }
+}
+
+/// The origin, if it lies outside the server's control.
+fn outside(origin: Origin) -> Option<Origin> {
+    matches!(origin.derived(), Origin::Argument | Origin::Io).then(|| origin.derived())
+}
+
+impl Evaluator {
+    pub(super) fn note_unwrap(&mut self, sides: &Sides, call: Call) {
+        let Some(&receiver) = call.places.first() else { return };
+        let is_option = sides.bad.iter().any(|alt| alt.tag() == Some(Tag::None));
+        let failures = if is_option { sides.bad.clone() } else { sides.errors() };
+        let cause = |alt: &Alt| Some((outside(alt.history.cause?)?, alt.history.first_span()));
+        let Some((origin, source)) = failures.iter().find_map(cause) else { return };
+        let states_invariant = || {
+            let message = call.argument(1).only().and_then(|alt| alt.as_literal());
+            message.is_some_and(|(text, _)| guesses::states_invariant(&text))
+        };
+        let can_fail = match (&receiver.without_adapters().kind, is_option) {
+            (ExprKind::Method(method), true) => guesses::is_lookup(&method.name),
+            // In a branch, whatever chose that branch may have been derived from the option.
+            (ExprKind::Field(..) | ExprKind::Path(_), true) => origin == Origin::Argument && self.frame.branches == 0,
+            (_, true) => false,
+            (ExprKind::Method(method), false) if method.name == "parse" => !self.has_infallible_parser(),
+            (ExprKind::Method(method), false) => !guesses::hardly_fails(&method.name),
+            (ExprKind::Field(..), false) => false,
+            _ => true,
+        };
+        if can_fail && !states_invariant() {
+            self.note_panic(PanicKind::Unwrap, Some(origin), receiver.subject(), call.span, source);
+        }
+    }
+
+    pub(super) fn note_panic_macro(&mut self, name: Name, span: Span) {
+        if name == "unreachable" || guesses::states_invariant(self.program.sources.text(span)) {
+            return;
+        }
+        let test = self.frame.tests.last().filter(|_| self.frame.branches > 0);
+        let tested = test.map_or("", |&test| self.program.sources.text(test));
+        let read = self.frame.locals.iter().filter(|(name, _)| Code::has_word(tested, name));
+        let origin = read.map(|(_, value)| value.origin()).find(|&origin| origin == Origin::Argument);
+        // A `panic!` in a helper's last arm is more often about what its callers have ruled out.
+        let is_near = self.active.len() <= 1 || name != "panic";
+        self.note_panic(PanicKind::Macro, origin.filter(|_| is_near), None, span, None);
+    }
+
+    pub(super) fn note_slice(&mut self, base: &Expr, text: &Value, range: &Value, span: Span) {
+        let is_fixed = |bound: &Value| bound.only().is_some_and(|alt| matches!(alt.shape, Shape::Int(2.., _)));
+        let has_fixed_bound =
+            range.iter().filter_map(|alt| alt.record()).any(|it| it.fields.iter().any(|f| is_fixed(&f.1)));
+        let is_free_text = |alt: &&Alt| alt.unknown().is_some() && alt.ty().head == Head::Text;
+        let Some(origin) = text.iter().filter(is_free_text).find_map(|alt| outside(alt.origin)) else { return };
+        let Some(subject) = base.subject().filter(|name| has_fixed_bound && !guesses::is_ascii_by_name(name)) else {
+            return;
+        };
+        // A test of the length does not keep the cut out of the middle of a character.
+        let is_guard = |test: &str| Code::has_word(test, &subject) && guesses::fixes_char_boundary(test);
+        if !self.frame.tests.iter().any(|&test| is_guard(self.program.sources.text(test))) {
+            self.note_panic(PanicKind::Slice, Some(origin), None, span, None);
+        }
+    }
+
+    fn note_panic(
+        &mut self,
+        kind: PanicKind,
+        origin: Option<Origin>,
+        subject: Option<Name>,
+        span: Span,
+        source: Option<Span>,
+    ) {
+        let source = source.filter(|source| !span.contains(*source));
+        let panic =
+            Panic { kind, origin, span: self.frame.site(span), source, is_dispatched: false, subject, calls: 0 };
+        if !self.is_ruled_out(&panic) {
+            self.effects.push(Effect::Panic(panic));
+        }
+    }
+
+    /// A callee's panic, as its caller sees it.
+    pub(super) fn passed_up(&self, panic: &Panic) -> Option<Panic> {
+        let is_kept =
+            panic.origin.is_some() && (panic.is_dispatched || (panic.calls < MAX_CALLS && !self.is_ruled_out(panic)));
+        is_kept.then_some(Panic { calls: panic.calls.saturating_add(1), ..*panic })
+    }
+
+    /// Whether the function in hand has tested the panic's subject, or has had the arguments validated.
+    fn is_ruled_out(&self, panic: &Panic) -> bool {
+        let Some(subject) = panic.subject else { return false };
+        let is_validator = |&id| {
+            let syntax = &self.program.function(id).syntax;
+            guesses::is_validator(&syntax.name) && !syntax.span.contains(panic.span)
+        };
+        let is_test =
+            |test: &Span| !test.contains(panic.span) && Code::has_word(self.program.sources.text(*test), &subject);
+        self.frame.tests.iter().any(is_test)
+            || (panic.origin == Some(Origin::Argument) && self.frame.callees.iter().any(is_validator))
+    }
+
+    /// The type that `parse` gives is often inferred, so any parser that cannot fail may be the one.
+    fn has_infallible_parser(&self) -> bool {
+        let krate = self.program.krate(self.program.crate_of(self.frame.scope.module));
+        krate.impls.iter().map(|&id| self.program.impl_def(id)).any(|it| {
+            it.trait_name().is_some_and(|name| name == "FromStr")
+                && self.program.sources.text(it.syntax.span).contains("Infallible")
+        })
+    }
+
+    /// Notes that a call of `name` ran the code whose effects start at `first`.
+    pub(super) fn contain_panics(&mut self, name: &str, first: usize) {
+        let is_task = matches!(name, "spawn" | "spawn_blocking" | "spawn_local");
+        if !is_task && name != "catch_unwind" {
+            return;
+        }
+        let inner = self.effects.split_off(first.min(self.effects.len()));
+        // A future may have been made earlier, and a router's tools are run apart from it.
+        let covers_more = !is_task || inner.iter().any(|effect| matches!(effect, Effect::Routed(_)));
+        self.effects.extend(inner.into_iter().filter(|effect| !matches!(effect, Effect::Panic(_))));
+        self.effects.extend(covers_more.then_some(Effect::CatchesPanics));
+    }
+}

@@ -1,0 +1,74 @@
+//! Finds the content of a successful result that, as a whole, reports a failure.
+
+use super::text::opening;
+use super::{guesses, wire};
+use crate::program::Program;
+use crate::value::{Alt, Piece, Role, Shape, StepKind, Tag, Value};
+
+/// Each text or object that `content` may be and that says the tool failed.
+pub(super) fn failure_reports(program: &Program, content: &Value) -> Value {
+    content.flat_map(|alt| {
+        let inner = match &alt.shape {
+            Shape::List(list) if list.is_exact => list.items.first().cloned().unwrap_or_default(),
+            Shape::Text(pieces) if let [Piece::Shown(inner, _) | Piece::Serialized(inner)] = &pieces[..] => {
+                inner.clone()
+            }
+            Shape::Text(pieces) if is_failure_text(alt, pieces) => return alt.clone().into(),
+            Shape::Record(_) if alt.history.role == Role::Error || is_failure_object(program, alt) => {
+                return alt.clone().into();
+            }
+            Shape::Record(record) => match (wire::get(&wire::entries(program, alt), "text"), &record.fields[..]) {
+                (Some(text), fields) if fields.len() <= 4 => text.clone(),
+                (_, [(name, only)]) if *name == "0" && record.tag != Tag::Err => only.clone(),
+                _ => Value::Never,
+            },
+            Shape::Unknown(_) if alt.history.role == Role::Error => return alt.clone().into(),
+            _ => Value::Never,
+        };
+        // What only wraps a report has taken the later steps.
+        failure_reports(program, &inner).map(|report| report.with_history(super::outcome::longer(report, alt)))
+    })
+}
+
+fn is_failure_text(text: &Alt, pieces: &[Piece]) -> bool {
+    let shows_error = |piece: &Piece| match piece {
+        Piece::Shown(value, _) | Piece::Debug(value, _) => value.iter().all(|alt| alt.history.role.is_failure()),
+        _ => false,
+    };
+    let has_failed =
+        text.history.steps().iter().any(|step| step.kind == StepKind::Raised) && text.history.cause.is_some();
+    match pieces {
+        [only @ Piece::Debug(..)] => shows_error(only),
+        _ => {
+            let opening = opening(text);
+            guesses::announces_failure(&opening)
+                || ((has_failed || pieces.iter().take(6).any(shows_error)) && guesses::tells_of_failure(&opening))
+        }
+    }
+}
+
+fn is_failure_object(program: &Program, object: &Alt) -> bool {
+    let entries = wire::entries(program, object);
+    let always = |key: &str, test: &dyn Fn(&Alt) -> bool| {
+        let is_given = |alt: &Alt| alt.payload(Tag::Some).map_or_else(|| test(alt), |inner| inner.iter().all(test));
+        wire::get(&entries, key).is_some_and(|value| value.iter().all(is_given))
+    };
+    let is = |keys: &[&str], truth: bool| {
+        keys.iter().any(|key| always(key, &|alt| matches!(alt.shape, Shape::Bool(known) if known == truth)))
+    };
+    let is_message = |alt: &Alt| {
+        matches!(alt.shape, Shape::Text(_)) || alt.tag() == Some(Tag::Json) || alt.history.role.is_failure()
+    };
+    let is_verdict = entries.iter().any(|(key, _)| guesses::is_verdict_key(key));
+    // Beside several other keys, an `error` is one line of a report.
+    let is_mostly_error = entries.iter().filter(|(_, value)| !wire::present(value).is_empty()).count() <= 4;
+    let has_status = wire::get(&entries, "status").is_some();
+    let is_error_status =
+        always("status", &|alt| alt.as_literal().is_some_and(|(text, _)| matches!(text.as_str(), "error" | "failed")));
+    is(&["isError", "is_error"], true)
+        || (!is_verdict
+            && !is(&["success", "ok"], true)
+            && (is(&["success", "ok"], false)
+                || is_error_status
+                || (is_mostly_error && !has_status && always("error", &is_message))))
+}

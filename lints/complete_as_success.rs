@@ -1,11 +1,12 @@
-use super::describe;
-use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
+use super::shared::describe;
+use crate::finding::{Context, Documentation, Finding, Group, Help, Label, Level, Lint};
 use crate::flow::ClientCall;
 use crate::protocol::SpecSection;
 use crate::source::Span;
 
 pub static LINT: Lint = Lint {
     name: "complete_as_success",
+    group: Group::Correctness,
     default: Level::Warn,
     summary: "a client takes a completed tool call for a successful one",
     spec: SpecSection::ResultType,
@@ -52,8 +53,6 @@ Any look at `isError` satisfies the lint, whatever the code then does with it.
     check,
 };
 
-const SHOWN_USES: usize = 2;
-
 fn check(context: &Context) -> Vec<Finding> {
     let trusting = context.analysis.calls.iter().filter(|call| assumes_success(call));
     let checks = trusting.flat_map(|call| call.completeness_checks.iter().map(move |&check| (check, call)));
@@ -66,14 +65,14 @@ fn assumes_success(call: &ClientCall) -> bool {
 
 fn report(check: Span, call: &ClientCall) -> Finding {
     let origin = Label::new(call.span, "the tool's result comes from here");
-    let uses = call.content_uses.iter().take(SHOWN_USES).map(|&span| Label::new(span, "its content is used here"));
+    let uses = describe::content_uses(call);
     let way = std::iter::once(origin).chain(uses).filter(|label| label.span != check && label.span != Span::default());
     let message = "a completed tool call is taken for a successful one".to_owned();
     let advice = "look at `isError` too: the tool succeeded only if it is false or absent";
     Finding {
         way: way.collect(),
         notes: vec!["a tool that fails also sends a complete result, with `isError: true`".to_owned()],
-        help: Some(Help { advice: advice.to_owned(), code: None }),
+        help: Some(Help::advice(advice)),
         ..Finding::new(&LINT, call.unit, message, Label::new(check, "this holds for a failed call too"))
     }
 }

@@ -1,10 +1,11 @@
-use super::describe;
-use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
-use crate::flow::{Analysis, Exposed, Exposure, Reply};
+use super::shared::leaks::{self, Words};
+use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
+use crate::flow::Exposed;
 use crate::protocol::SpecSection;
 
 pub static LINT: Lint = Lint {
     name: "debug_error_leak",
+    group: Group::Security,
     default: Level::Warn,
     summary: "the `Debug` form of an error is sent to the client",
     spec: SpecSection::ToolSecurity,
@@ -51,30 +52,14 @@ What a type from another crate prints for `Display` is not examined.
     check,
 };
 
-fn check(context: &Context) -> Vec<Finding> {
-    let analysis = context.analysis;
-    let leaks = analysis.replies.iter().flat_map(|reply| {
-        let exposures = reply.exposures.iter().filter(|exposure| exposure.kind == Exposed::DebugOfError);
-        exposures.map(move |exposure| (exposure.span, (reply, exposure)))
-    });
-    describe::grouped(leaks).values().map(|leaks| report(analysis, leaks)).collect()
-}
+const WORDS: Words = Words {
+    sent: "the `Debug` form of an error",
+    seen: "the error's type names and private fields",
+    advice: "log the `Debug` form, then say which operation failed and whether to retry or what to change; \
+        `{}` gives the error's own message",
+};
 
-/// One finding for leaks through the same placeholder. The first stands for the rest.
-fn report(analysis: &Analysis, leaks: &[(&Reply, &Exposure)]) -> Finding {
-    let (reply, exposure) = leaks[0];
-    let tools = describe::tools_of(leaks.iter().map(|(reply, _)| *reply));
-    let message = match tools.as_slice() {
-        [] => "the `Debug` form of an error is sent to the client".to_owned(),
-        tools => format!("the `Debug` form of an error is sent by {}", describe::name_tools(analysis, tools)),
-    };
-    let label = format!("{} sees the error's type names and private fields", describe::reader(reply.channel));
-    let advice = "log the `Debug` form, then say which operation failed and whether to retry or what to change; \
-        `{}` gives the error's own message";
-    let finding = Finding {
-        help: Some(Help { advice: advice.to_owned(), code: None }),
-        tools,
-        ..Finding::new(&LINT, reply.unit, message, Label::new(exposure.span, label))
-    };
-    describe::with_ways(finding, &analysis.sources, leaks.iter().map(|(reply, _)| *reply))
+fn check(context: &Context) -> Vec<Finding> {
+    let debugged = leaks::all(context.analysis).filter(|leak| leak.kind == Exposed::DebugOfError);
+    debugged.map(|leak| leak.finding(&LINT, context.analysis, &WORDS)).collect()
 }

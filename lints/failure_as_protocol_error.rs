@@ -1,12 +1,13 @@
-use super::describe;
-use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
-use crate::flow::{Analysis, Escape, Part, Reply};
+use super::shared::{describe, escapes};
+use crate::finding::{Context, Documentation, Finding, Group, Help, Level, Lint};
+use crate::flow::{Analysis, Escape, Reply};
 use crate::protocol::{Channel, DefinedCode, SpecSection};
 use crate::source::Span;
 use crate::value::{Blame, StepKind};
 
 pub static LINT: Lint = Lint {
     name: "failure_as_protocol_error",
+    group: Group::Correctness,
     default: Level::Warn,
     summary: "a tool's failure is sent as a JSON-RPC error, which the model may never see",
     spec: SpecSection::ToolErrors,
@@ -59,13 +60,7 @@ matches on the error's code has to read the result instead.
 };
 
 fn check(context: &Context) -> Vec<Finding> {
-    let analysis = context.analysis;
-    let faults = analysis.replies.iter().filter(|reply| is_fault(reply));
-    let groups = describe::grouped(faults.map(|reply| {
-        let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
-        ((own_tool, reply.escape), reply)
-    }));
-    groups.values().map(|replies| report(analysis, replies)).collect()
+    escapes::grouped(context.analysis, is_fault).map(|replies| report(context.analysis, &replies)).collect()
 }
 
 fn is_fault(reply: &Reply) -> bool {
@@ -74,31 +69,24 @@ fn is_fault(reply: &Reply) -> bool {
     reply.tool.is_some() && reply.channel == Channel::ProtocolError && reply.blame == Blame::Work && !is_spec_defined
 }
 
-/// One finding for replies that share their escape. The first stands for the rest.
 fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
     let reply = replies[0];
-    let tools = describe::tools_of(replies.iter().copied());
-    let named = describe::name_tools(analysis, &tools);
-    let (message, label, subject) = match reply.escape {
-        Escape::Tool(_) => (
-            format!("{named} reports a failure as a JSON-RPC error"),
-            "this leaves the tool as a protocol error",
-            reply.tool.map(|tool| analysis.tool(tool).span),
-        ),
+    let named = describe::name_tools(analysis, &describe::tools_of(replies.iter().copied()));
+    let (message, label) = match reply.escape {
+        Escape::Tool(_) => {
+            (format!("{named} reports a failure as a JSON-RPC error"), "this leaves the tool as a protocol error")
+        }
         Escape::Conversion(_) => {
-            (format!("failures of {named} are sent as JSON-RPC errors"), "each failure becomes a protocol error", None)
+            (format!("failures of {named} are sent as JSON-RPC errors"), "each failure becomes a protocol error")
         }
     };
     let remedy = analysis.remedy(reply);
-    let finding = Finding {
+    Finding {
         notes: vec![what_is_seen(reply)],
         help: Some(Help { advice: remedy.advice.to_owned(), code: remedy.code.map(str::to_owned) }),
-        tools,
-        subject,
         cause: shared_conversion(reply),
-        ..Finding::new(&LINT, reply.unit, message, Label::new(reply.escape.span(), label))
-    };
-    describe::with_ways(finding, &analysis.sources, replies.iter().copied())
+        ..escapes::finding(&LINT, analysis, replies, message, label)
+    }
 }
 
 /// The helper or `From` impl that makes the error, which other tools may use too.
@@ -112,8 +100,6 @@ fn what_is_seen(reply: &Reply) -> String {
         Some((first, rest)) if rest.iter().all(|code| code.number == first.number) => format!("error {}", first.number),
         _ => "an error".to_owned(),
     };
-    let worded =
-        reply.wordings.iter().find(|wording| wording.parts.iter().any(|part| matches!(part, Part::Literal(..))));
-    let text = worded.map(|wording| format!(" {}", describe::quote(&wording.outline()))).unwrap_or_default();
+    let text = escapes::quoted_text(reply).map(|text| format!(" {text}")).unwrap_or_default();
     format!("the client gets {error}{text}; the model may never see it")
 }

@@ -1,10 +1,11 @@
-use super::describe;
-use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
+use super::shared::codes;
+use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
 use crate::flow::CodeSite;
 use crate::protocol::{CodeRange, DefinedCode, Revision, SpecSection};
 
 pub static LINT: Lint = Lint {
     name: "reserved_error_code",
+    group: Group::Correctness,
     default: Level::Deny,
     summary: "an error code lies in a range that MCP or JSON-RPC keeps for itself",
     spec: SpecSection::ErrorCodes,
@@ -47,8 +48,6 @@ time are not seen. Renumbering a code breaks clients that match on the old numbe
     check,
 };
 
-const SHOWN_USES: usize = 3;
-
 enum Misuse {
     ReservedByJsonRpc,
     Undefined,
@@ -57,15 +56,11 @@ enum Misuse {
 }
 
 fn check(context: &Context) -> Vec<Finding> {
-    let misuses = context.analysis.codes.iter().filter_map(|site| {
+    let judge = |(site, _): (&CodeSite, _)| {
         let revision = context.options(site.unit).revision;
-        Some((site.code.written, (site, misuse(site, revision)?, revision)))
-    });
-    let groups = describe::grouped(misuses).into_values();
-    groups
-        .flat_map(|group| group.into_iter().next())
-        .map(|(site, misuse, revision)| report(site, misuse, revision))
-        .collect()
+        Some(report(site, misuse(site, revision)?, revision))
+    };
+    codes::sites(context.analysis).filter_map(judge).collect()
 }
 
 fn misuse(site: &CodeSite, revision: Revision) -> Option<Misuse> {
@@ -83,8 +78,7 @@ fn misuse(site: &CodeSite, revision: Revision) -> Option<Misuse> {
 
 /// A code that nothing describes gets the benefit of the doubt.
 fn has_meaning(site: &CodeSite, defined: &DefinedCode) -> bool {
-    let mut descriptions = site.descriptions.iter().map(|description| description.to_lowercase());
-    site.descriptions.is_empty() || descriptions.any(|text| defined.stems.iter().any(|stem| text.contains(stem)))
+    site.descriptions.is_empty() || codes::speaks_of(site, defined.stems)
 }
 
 fn report(site: &CodeSite, misuse: Misuse, revision: Revision) -> Finding {
@@ -107,11 +101,5 @@ fn report(site: &CodeSite, misuse: Misuse, revision: Revision) -> Finding {
             format!("a client reads this as \"{}\"", defined.meaning),
         ),
     };
-    let uses = site.uses.iter().filter(|span| !span.contains(site.code.written)).take(SHOWN_USES);
-    let advice = "use a standard JSON-RPC code, or one of your own outside -32768..=-32000";
-    Finding {
-        way: uses.map(|&span| Label::new(span, "an error is made with it here")).collect(),
-        help: Some(Help { advice: advice.to_owned(), code: None }),
-        ..Finding::new(&LINT, site.unit, message, Label::new(site.code.written, label))
-    }
+    codes::finding(&LINT, site, message, label)
 }

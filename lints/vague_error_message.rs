@@ -1,12 +1,12 @@
-use super::describe;
-use crate::finding::{Context, Documentation, Finding, Help, Label, Level, Lint};
-use crate::flow::{Analysis, Part, Reply, Wording};
+use super::shared::texts::{self, Faults, Text};
+use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
 use crate::protocol::{self, Channel, SpecSection};
 use crate::source::Span;
 use crate::value::Blame;
 
 pub static LINT: Lint = Lint {
     name: "vague_error_message",
+    group: Group::Style,
     default: Level::Warn,
     summary: "the text of a tool's failure names no field, thing, cause or remedy",
     spec: SpecSection::ToolErrors,
@@ -74,38 +74,29 @@ const STANDARD_WORDINGS: &[(i64, &str)] = &[
 ];
 
 fn check(context: &Context) -> Vec<Finding> {
-    let analysis = context.analysis;
-    let failures = analysis.replies.iter().filter(|reply| is_bare_failure(reply));
-    let vague = failures.flat_map(|reply| {
-        reply.wordings.iter().filter_map(move |wording| {
-            let text = wording.constant().filter(|_| !wording.is_fallback)?;
-            let words = words(&text);
-            let is_listed = context.options(reply.unit).vague_phrases.iter().any(|phrase| self::words(phrase) == words);
-            let is_fault = (is_listed || is_vague(&words)) && !is_standard_wording(reply, &words);
-            Some((literal(wording).filter(|_| is_fault)?, (reply, text)))
-        })
-    });
-    describe::grouped(vague).into_iter().map(|(literal, uses)| report(analysis, literal, &uses)).collect()
+    let advice = "log the cause, then say which operation or argument failed and whether to retry or what to change";
+    let report = |fault| texts::finding(&LINT, context.analysis, fault, "does not say what went wrong", advice);
+    faults(context).into_iter().map(report).collect()
 }
 
-/// Whether it is a tool's failure with nothing but its text to explain it.
-fn is_bare_failure(reply: &Reply) -> bool {
-    let is_failure = reply.channel != Channel::Success || reply.cause.is_some();
-    reply.tool.is_some() && is_failure && !reply.has_details
+pub(super) fn faults<'a>(context: &Context<'a>) -> Faults<'a> {
+    texts::faults(context.analysis, |text| {
+        let phrases = &context.options(text.reply.unit).vague_phrases;
+        let is_listed = phrases.iter().any(|phrase| texts::words(phrase) == text.words);
+        let is_fault = (is_listed || is_stock(text)) && text.wording.constant().is_some() && !is_standard_wording(text);
+        literal(text).filter(|_| is_fault)
+    })
 }
 
-fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
-fn is_vague(words: &[String]) -> bool {
-    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+fn is_stock(text: &Text) -> bool {
+    let words = text.words.as_slice();
     // In "Tool failed" the word is filler; in "Unknown tool" it is the thing that is missing.
-    let names_the_tool = has("tool") && (has("found") || words == ["unknown", "tool"] || words == ["invalid", "tool"]);
-    !names_the_tool && words.iter().all(|word| STOCK_WORDS.split(' ').any(|stock| stock == word))
+    let names_the_tool =
+        text.has_any("tool") && (text.has_any("found") || words == ["unknown", "tool"] || words == ["invalid", "tool"]);
+    !names_the_tool && words.iter().all(|word| texts::is_among(word, STOCK_WORDS))
 }
 
-fn is_standard_wording(reply: &Reply, words: &[String]) -> bool {
+fn is_standard_wording(Text { reply, words, .. }: &Text) -> bool {
     let has_code = |number| reply.codes.is_empty() || reply.codes.iter().any(|code| code.number == number);
     reply.channel == Channel::ProtocolError
         && reply.blame != Blame::Work
@@ -113,24 +104,6 @@ fn is_standard_wording(reply: &Reply, words: &[String]) -> bool {
 }
 
 /// The last literal that has words: those before it are usually a shared prefix such as "Error: ".
-fn literal(wording: &Wording) -> Option<Span> {
-    let literals = wording.parts.iter().filter_map(|part| match part {
-        Part::Literal(text, span) if *span != Span::default() => Some((text.contains(char::is_alphanumeric), *span)),
-        _ => None,
-    });
-    literals.max_by_key(|&(has_words, _)| has_words).map(|(_, span)| span)
-}
-
-fn report(analysis: &Analysis, literal: Span, uses: &[(&Reply, String)]) -> Finding {
-    let (reply, text) = &uses[0];
-    let tools = describe::tools_of(uses.iter().map(|(reply, _)| *reply));
-    let message = format!("a failure of {} does not say what went wrong", describe::name_tools(analysis, &tools));
-    let label = format!("{} sees only {}", describe::reader(reply.channel), describe::quote(text));
-    let advice = "log the cause, then say which operation or argument failed and whether to retry or what to change";
-    let finding = Finding {
-        help: Some(Help { advice: advice.to_owned(), code: None }),
-        tools,
-        ..Finding::new(&LINT, reply.unit, message, Label::new(literal, label))
-    };
-    describe::with_ways(finding, &analysis.sources, uses.iter().map(|(reply, _)| *reply))
+fn literal(text: &Text) -> Option<Span> {
+    text.literals().max_by_key(|(literal, _)| literal.contains(char::is_alphanumeric)).map(|(_, span)| span)
 }

@@ -14,7 +14,8 @@ use crate::protocol::Revision;
 use crate::workspace::Selection;
 
 const AFTER_HELP: &str = "\
-LINT is a lint's name, `all` or `warnings`. Levels may also follow `--`, as with Clippy, and the later one wins.
+LINT is a lint's name, a group (`correctness`, `security`, `style`, `pedantic`), `all` or `warnings`.
+Levels may also follow `--`, as with Clippy, and the later one wins.
 Cargo's build flags, such as --all-targets and --locked, are accepted and have no effect: nothing is built.
 
 Exit status: 0 if nothing was denied, 1 if something was, 2 if the check could not run.";

@@ -5,6 +5,7 @@ use crate::protocol::{Revision, SpecSection};
 /// The one declaration of a lint, from which its documentation comes too.
 pub struct Lint {
     pub name: &'static str,
+    pub group: Group,
     pub default: Level,
     /// One line, in lower case.
     pub summary: &'static str,
@@ -20,6 +21,15 @@ pub struct Documentation {
     pub example: &'static str,
     pub use_instead: &'static str,
     pub known_problems: &'static str,
+}
+
+/// Lints whose level can be set together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Correctness,
+    Security,
+    Style,
+    Pedantic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +56,28 @@ pub struct Options {
 impl Context<'_> {
     pub fn options(&self, unit: UnitId) -> &Options {
         &self.options[unit.0]
+    }
+}
+
+impl Group {
+    pub const ALL: [Group; 4] = [Group::Correctness, Group::Security, Group::Style, Group::Pedantic];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Group::Correctness => "correctness",
+            Group::Security => "security",
+            Group::Style => "style",
+            Group::Pedantic => "pedantic",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Group::Correctness => "a failure is lost, misread, or sent against the specification",
+            Group::Security => "a reply gives away the server's internals",
+            Group::Style => "a failure arrives, in words or with a code that could be better",
+            Group::Pedantic => "stricter checks that good servers may fail on purpose; off by default",
+        }
     }
 }
 

@@ -5,7 +5,7 @@ mod lint;
 use crate::flow::{ToolId, UnitId};
 use crate::source::Span;
 
-pub use lint::{Context, Documentation, Level, Lint, Options};
+pub use lint::{Context, Documentation, Group, Level, Lint, Options};
 
 #[derive(Clone)]
 pub struct Finding {
@@ -67,6 +67,12 @@ impl Finding {
     /// Every place that it touches, the primary one first.
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         std::iter::once(&self.primary).chain(&self.way).chain(&self.others).chain(&self.further)
+    }
+}
+
+impl Help {
+    pub fn advice(advice: &str) -> Self {
+        Help { advice: advice.to_owned(), code: None }
     }
 }
 

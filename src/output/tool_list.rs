@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Report, json, table};
-use crate::flow::{Reply, Tool};
+use crate::flow::{Extent, SilenceKind, Tool};
 use crate::protocol::Channel;
 use crate::source::printable_line;
 
@@ -51,6 +51,7 @@ enum Failure {
     ProtocolError,
     IsError,
     Success,
+    Panic,
 }
 
 #[derive(Serialize)]
@@ -69,13 +70,16 @@ fn entries<'a>(report: &Report<'a>) -> Vec<Entry<'a>> {
     let analysis = report.scope.analysis;
     let mut failures = vec![BTreeSet::new(); analysis.tools.len()];
     let mut codes = vec![BTreeSet::new(); analysis.tools.len()];
-    for reply in &analysis.replies {
+    for reply in analysis.replies.iter().filter(|reply| reply.extent == Extent::Whole) {
         if let Some(tool) = reply.tool {
-            failures[tool.0].extend(Failure::of(reply));
+            failures[tool.0].insert(Failure::on(reply.channel));
             if reply.channel == Channel::ProtocolError {
                 codes[tool.0].extend(reply.codes.iter().map(|code| code.number));
             }
         }
+    }
+    for silence in analysis.silences.iter().filter(|silence| matches!(silence.kind, SilenceKind::Panic(..))) {
+        failures[silence.tool.0].insert(Failure::Panic);
     }
     let entries = report.scope.tools().into_iter().map(|ids| Entry {
         tool: analysis.tool(ids[0]),
@@ -95,11 +99,11 @@ impl Entry<'_> {
 }
 
 impl Failure {
-    fn of(reply: &Reply) -> Option<Self> {
-        match reply.channel {
-            Channel::ProtocolError => Some(Failure::ProtocolError),
-            Channel::IsError => Some(Failure::IsError),
-            Channel::Success => reply.cause.is_some().then_some(Failure::Success),
+    fn on(channel: Channel) -> Self {
+        match channel {
+            Channel::ProtocolError => Failure::ProtocolError,
+            Channel::IsError => Failure::IsError,
+            Channel::Success => Failure::Success,
         }
     }
 
@@ -108,6 +112,7 @@ impl Failure {
             Failure::ProtocolError => "protocol error",
             Failure::IsError => "isError result",
             Failure::Success => "success",
+            Failure::Panic => "panic",
         }
     }
 }

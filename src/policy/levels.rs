@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Settings;
-use crate::finding::{Level, Lint};
+use crate::finding::{Group, Level, Lint};
 use crate::lints;
 use crate::source::nearest;
 use crate::workspace::PackageId;
@@ -36,6 +36,7 @@ pub enum Request {
 #[derive(Clone, Copy)]
 pub enum Selector {
     Lint(&'static Lint),
+    Group(Group),
     /// Every lint, those that are off by default too.
     All,
     /// Whatever would otherwise be a warning.
@@ -158,6 +159,7 @@ impl Selector {
     pub(super) fn narrowness(self) -> u8 {
         match self {
             Selector::Warnings | Selector::All => 0,
+            Selector::Group(_) => 1,
             Selector::Lint(_) => 2,
         }
     }
@@ -165,6 +167,7 @@ impl Selector {
     pub(super) fn names(self, lint: &Lint) -> bool {
         match self {
             Selector::Lint(named) => named.name == lint.name,
+            Selector::Group(group) => group == lint.group,
             Selector::All => true,
             Selector::Warnings => false,
         }
@@ -175,10 +178,13 @@ impl FromStr for Selector {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        match canonical(typed).as_str() {
-            "all" => Ok(Selector::All),
-            "warnings" => Ok(Selector::Warnings),
-            _ => find_lint(typed, &["all", "warnings"]).map(Selector::Lint),
+        let groups = Group::ALL.map(|group| (group.name(), Selector::Group(group)));
+        let sets: Vec<_> =
+            [("all", Selector::All), ("warnings", Selector::Warnings)].into_iter().chain(groups).collect();
+        let wanted = canonical(typed);
+        match sets.iter().find(|(name, _)| *name == wanted) {
+            Some(&(_, selector)) => Ok(selector),
+            None => find_lint(typed, &sets.iter().map(|&(name, _)| name).collect::<Vec<_>>()).map(Selector::Lint),
         }
     }
 }
@@ -188,6 +194,7 @@ impl fmt::Display for LevelFlag {
         write!(f, "-{} ", self.request.letter())?;
         match self.selector {
             Selector::Lint(lint) => write!(f, "{LINT_PREFIX}{}", lint.name),
+            Selector::Group(group) => write!(f, "{LINT_PREFIX}{}", group.name()),
             Selector::All => f.write_str("all"),
             Selector::Warnings => f.write_str("warnings"),
         }

@@ -72,11 +72,14 @@ fn no_snapshot_is_orphaned() {
 
 #[test]
 fn documented_examples_raise_their_lint_and_remedies_raise_nothing() {
-    for lint in lint_names() {
+    let mismatch = |lint: String| {
         let explanation = linter::explain(&lint);
-        assert_eq!(lints_raised_by(code_under("Example", &explanation)), [lint.as_str()], "the example of {lint}");
-        assert_eq!(lints_raised_by(code_under("Use instead", &explanation)), [""; 0], "the remedy of {lint}");
-    }
+        let [bad, good] = ["Example", "Use instead"].map(|heading| lints_raised_by(code_under(heading, &explanation)));
+        (bad != [lint.as_str()] || !good.is_empty())
+            .then(|| format!("{lint}: its example raises {bad:?}, its remedy {good:?}"))
+    };
+    let mismatches: Vec<String> = lint_names().into_iter().filter_map(mismatch).collect();
+    assert!(mismatches.is_empty(), "\n{}\n", mismatches.join("\n"));
 }
 
 #[test]
@@ -104,7 +107,11 @@ fn compare(actual: String, snapshot: &Path) -> Result<(), String> {
 /// Taken from the source, so that a lint which is not registered fails its tests.
 fn lint_names() -> Vec<String> {
     let files = entries(&root().join("lints"));
-    files.iter().filter(|path| read(path).contains("pub static LINT")).map(|path| stem(path)).collect()
+    files
+        .iter()
+        .filter(|path| path.is_file() && read(path).contains("pub static LINT"))
+        .map(|path| stem(path))
+        .collect()
 }
 
 fn code_under<'a>(heading: &str, explanation: &'a str) -> &'a str {

@@ -22,6 +22,6 @@ fn run(name: &str) -> anyhow::Result<String> {
     } else if name == "renew" {
         anyhow::bail!("the loan has been renewed twice already")
     } else {
-        anyhow::bail!("Unknown tool: {name}")
+        anyhow::bail!("Unknown tool: {name}") //~ unknown_tool_response
     }
 }

@@ -6,13 +6,14 @@ use std::hash::Hash;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::finding::{Finding, Label};
-use crate::flow::{Analysis, Reply, ToolId};
+use crate::flow::{Analysis, ClientCall, Reply, ToolId};
 use crate::protocol::Channel;
 use crate::source::{Sources, Span, printable_line};
 use crate::value::{Step, StepKind};
 
 const NAMED_TOOLS: usize = 3;
 const MAX_STEPS: usize = 16;
+const SHOWN_USES: usize = 2;
 const QUOTED_CHARS: usize = 80;
 
 /// Groups items by key, in the order in which the keys first appear. No group is empty.
@@ -60,6 +61,12 @@ pub fn reader(channel: Channel) -> &'static str {
         Channel::ProtocolError => "the client",
         Channel::IsError | Channel::Success => "the model",
     }
+}
+
+/// The first places where a client uses the content of a result.
+pub fn content_uses(call: &ClientCall) -> impl Iterator<Item = Label> {
+    let placed = call.content_uses.iter().filter(|&&span| span != Span::default());
+    placed.take(SHOWN_USES).map(|&span| Label::new(span, "its content is used here"))
 }
 
 /// Adds the ways of the replies that a finding stands for. Of the first, the landmarks are always shown.

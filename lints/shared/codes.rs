@@ -1,0 +1,34 @@
+//! For the lints on error codes.
+
+use rustc_hash::FxHashMap;
+
+use super::describe;
+use crate::finding::{Finding, Help, Label, Lint};
+use crate::flow::{Analysis, CodeSite, Occasion};
+
+const SHOWN_USES: usize = 3;
+
+/// Each place where a code is written, with the occasions of the replies that carry it.
+/// A code that only answers unknown tools is left to `unknown_tool_response`.
+pub fn sites(analysis: &Analysis) -> impl Iterator<Item = (&CodeSite, Vec<Occasion>)> {
+    let carried =
+        analysis.replies.iter().flat_map(|reply| reply.codes.iter().map(|code| (code.written, reply.occasion)));
+    let mut occasions: FxHashMap<_, _> = describe::grouped(carried).into_iter().collect();
+    let sites = analysis.codes.iter().map(move |site| (site, occasions.remove(&site.code.written).unwrap_or_default()));
+    sites.filter(|(_, occasions)| occasions.is_empty() || occasions.iter().any(|&it| it != Occasion::UnknownTool))
+}
+
+/// Whether a name or message around the code holds one of these lower-case stems.
+pub fn speaks_of(site: &CodeSite, stems: &[&str]) -> bool {
+    let mut descriptions = site.descriptions.iter().map(|description| description.to_lowercase());
+    descriptions.any(|text| stems.iter().any(|stem| text.contains(stem)))
+}
+
+pub fn finding(lint: &'static Lint, site: &CodeSite, message: String, label: String) -> Finding {
+    let uses = site.uses.iter().filter(|span| !span.contains(site.code.written)).take(SHOWN_USES);
+    Finding {
+        way: uses.map(|&span| Label::new(span, "an error is made with it here")).collect(),
+        help: Some(Help::advice("use a standard JSON-RPC code, or one of your own outside -32768..=-32000")),
+        ..Finding::new(lint, site.unit, message, Label::new(site.code.written, label))
+    }
+}

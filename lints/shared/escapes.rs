@@ -1,0 +1,34 @@
+//! For the lints on failures that take the wrong channel.
+
+use super::describe;
+use crate::finding::{Finding, Label, Lint};
+use crate::flow::{Analysis, Escape, Part, Reply};
+
+/// The faulty replies by the place that decides their channel. The first of a group stands for the rest.
+pub fn grouped(analysis: &Analysis, is_fault: impl Fn(&Reply) -> bool) -> impl Iterator<Item = Vec<&Reply>> {
+    let faults = analysis.replies.iter().filter(|reply| is_fault(reply));
+    describe::grouped(faults.map(|reply| {
+        let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
+        ((own_tool, reply.escape), reply)
+    }))
+    .into_values()
+}
+
+/// A finding at a group's escape. Those within one tool are later shown as one.
+pub fn finding(lint: &'static Lint, analysis: &Analysis, replies: &[&Reply], message: String, label: &str) -> Finding {
+    let reply = replies[0];
+    let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
+    let finding = Finding {
+        tools: describe::tools_of(replies.iter().copied()),
+        subject: own_tool.map(|tool| analysis.tool(tool).span),
+        ..Finding::new(lint, reply.unit, message, Label::new(reply.escape.span(), label))
+    };
+    describe::with_ways(finding, &analysis.sources, replies.iter().copied())
+}
+
+/// What the reply reads, in quotes, if any of it is known.
+pub fn quoted_text(reply: &Reply) -> Option<String> {
+    let worded =
+        reply.wordings.iter().find(|wording| wording.parts.iter().any(|part| matches!(part, Part::Literal(..))));
+    worded.map(|wording| describe::quote(&wording.outline()))
+}

@@ -1,0 +1,8 @@
+//! What lints of one family have in common.
+
+pub mod codes;
+pub mod describe;
+pub mod escapes;
+pub mod leaks;
+pub mod silences;
+pub mod texts;

@@ -19,7 +19,7 @@ use super::{Occasion, Tool, ToolId, silences};
 use crate::program::{FunctionId, Head};
 use crate::protocol::Channel;
 use crate::source::{Name, Span};
-use crate::value::{Blame, StepKind};
+use crate::value::{Blame, Origin, StepKind};
 
 struct Dispatcher {
     handler: Handler,
@@ -31,7 +31,7 @@ struct Dispatcher {
     routes: Vec<Head>,
     for_unknown_tool: Outcomes,
     /// The branches that are taken because no tool has the name.
-    declining: Vec<Span>,
+    declining: Vec<(Span, Span)>,
     /// What a request may get whichever tool it names.
     shared: FxHashSet<OutcomeKey>,
     /// What only a tool that is looked up at run time gives.
@@ -72,10 +72,7 @@ impl Survey {
             let audience =
                 Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &Homes::default() };
             let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
-            outcomes
-                .iter()
-                .filter(|it| it.channel == Channel::ProtocolError)
-                .for_each(|outcome| self.add_reply(outcome, &audience));
+            self.add_replies(outcomes.iter().filter(|it| it.channel == Channel::ProtocolError), &audience);
         }
     }
 
@@ -104,7 +101,7 @@ impl Survey {
         let declining = run
             .effects
             .iter()
-            .filter_map(|it| if let Effect::Declined(span) = it { Some(*span) } else { None })
+            .filter_map(|it| if let Effect::Declined(branch, ending) = *it { Some((branch, ending)) } else { None })
             .collect();
         let shared = for_unknown_tool.keys();
         let looked_up = if looks_up_names {
@@ -234,8 +231,9 @@ impl Survey {
         let can_choose_code = handler.sdk.as_ref().is_none_or(|(sdk, delivery)| delivery.keeps_code(sdk.release()));
         for outcome in &dispatcher.for_unknown_tool.all {
             let is_refusal = refusals.contains(&outcome.key());
-            let is_made_here = outcome.span.is_some() && outcome.history.cause.is_none();
-            let is_answer = self.denies_tool(outcome) || (is_refusal && is_only_answer && is_made_here);
+            let is_made_here = outcome.span.is_some() && outcome.history.cause.is_none_or(|cause| cause == Origin::Own);
+            let is_reply = outcome.channel != Channel::Success || !dispatcher.for_unknown_tool.has_gaps;
+            let is_answer = is_reply && (self.denies_tool(outcome) || (is_refusal && is_only_answer && is_made_here));
             let (occasion, refusals) = match (is_answer && can_choose_code, is_refusal || is_answer) {
                 (true, _) => (Occasion::UnknownTool, Some(dispatcher.declining.clone())),
                 _ if dispatcher.is_proxy() => continue,
@@ -243,7 +241,10 @@ impl Survey {
                 _ => (Occasion::ToolCall, None),
             };
             let homes = Homes { refusals, ..Homes::default() }.or(handler.extent);
-            self.add_reply(outcome, &Audience { unit: handler.unit, tool: None, occasion, homes: &homes });
+            self.add_replies(
+                [outcome].into_iter(),
+                &Audience { unit: handler.unit, tool: None, occasion, homes: &homes },
+            );
         }
     }
 
@@ -275,7 +276,7 @@ impl Survey {
                 .all(|outcome| outcome.history.blame() != Blame::Unknown || outcome.channel != Channel::ProtocolError);
         let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
         let audience = Audience { unit: handler.unit, tool: Some(tool), occasion: Occasion::ToolCall, homes };
-        outcomes.all.iter().for_each(|outcome| self.add_reply(outcome, &audience));
+        self.add_replies(outcomes.all.iter(), &audience);
         tool
     }
 }

@@ -11,8 +11,8 @@ pub(super) struct Homes {
     pub functions: Vec<Span>,
     /// The dispatcher's arms that its name chooses, or its whole handler.
     pub arms: Vec<Span>,
-    /// For a tool that does not exist: the branches that decline it, innermost first.
-    pub refusals: Option<Vec<Span>>,
+    /// For a tool that does not exist: the branches that decline it, innermost first, each with its ending.
+    pub refusals: Option<Vec<(Span, Span)>>,
 }
 
 impl Homes {
@@ -55,11 +55,12 @@ impl Homes {
     /// Where a tool is found not to exist.
     fn refusal(&self, way: &[Step]) -> Option<Span> {
         let branches = self.refusals.as_ref()?;
-        let is_refusal =
-            |step: &&Step| step.kind == StepKind::Handled || branches.iter().any(|it| it.contains(step.span));
-        let is_lookup =
-            |step: &&Step| branches.is_empty() || step.kind != StepKind::Handled || way.first() == Some(step);
-        way.iter().filter(is_refusal).find(is_lookup).map(|step| step.span).or(branches.first().copied())
+        let ending =
+            |step: &Step| branches.iter().find(|(branch, _)| branch.contains(step.span)).map(|&(_, ending)| ending);
+        // A lookup that finds nothing is handled before anything is raised.
+        let lookup = way.first().filter(|step| step.kind == StepKind::Handled).map(|step| step.span);
+        let handled = way.iter().find(|step| step.kind == StepKind::Handled).map(|step| step.span);
+        way.iter().find_map(ending).or(lookup).or(branches.first().map(|&(_, ending)| ending)).or(handled)
     }
 }
 

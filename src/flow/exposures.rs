@@ -55,10 +55,12 @@ impl Search<'_> {
 
     /// Looks only at what is sure to be written: of an error whose `Display` is not known, no field is.
     fn written(&mut self, value: &Value, place: Place) {
+        let may_be_callers = value.iter().any(|alt| alt.origin == Origin::Argument);
         for alt in value.iter() {
             // The fix for a driver's error is where the reply is worded, not in each query.
             let span = |kind| if kind == Exposed::DatabaseError { place.outermost } else { place.innermost };
-            self.found.extend(exposed(alt).and_then(|kind| Some(Exposure { kind, span: span(kind)? })));
+            let kind = exposed(alt).filter(|&kind| kind != Exposed::ServerPath || !may_be_callers);
+            self.found.extend(kind.and_then(|kind| Some(Exposure { kind, span: span(kind)? })));
             if !self.seen.insert(alt.identity) {
                 continue;
             }

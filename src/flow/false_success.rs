@@ -3,17 +3,19 @@
 use super::text::opening;
 use super::{guesses, wire};
 use crate::program::Program;
-use crate::value::{Alt, Piece, Role, Shape, StepKind, Tag, Value};
+use crate::value::{Alt, History, Piece, Role, Shape, StepKind, Tag, Value};
 
 /// Each text or object that `content` may be and that says the tool failed.
-pub(super) fn failure_reports(program: &Program, content: &Value) -> Value {
+/// `answers_failure` tells that it was written because something had failed.
+pub(super) fn failure_reports(program: &Program, content: &Value, answers_failure: bool) -> Value {
     content.flat_map(|alt| {
+        let answers_failure = answers_failure || is_after_failure(&alt.history);
         let inner = match &alt.shape {
             Shape::List(list) if list.is_exact => list.items.first().cloned().unwrap_or_default(),
             Shape::Text(pieces) if let [Piece::Shown(inner, _) | Piece::Serialized(inner)] = &pieces[..] => {
                 inner.clone()
             }
-            Shape::Text(pieces) if is_failure_text(alt, pieces) => return alt.clone().into(),
+            Shape::Text(pieces) if is_failure_text(alt, pieces, answers_failure) => return alt.clone().into(),
             Shape::Record(_) if alt.history.role == Role::Error || is_failure_object(program, alt) => {
                 return alt.clone().into();
             }
@@ -26,23 +28,28 @@ pub(super) fn failure_reports(program: &Program, content: &Value) -> Value {
             _ => Value::Never,
         };
         // What only wraps a report has taken the later steps.
-        failure_reports(program, &inner).map(|report| report.with_history(super::outcome::longer(report, alt)))
+        failure_reports(program, &inner, answers_failure)
+            .map(|report| report.with_history(super::outcome::longer(report, alt)))
     })
 }
 
-fn is_failure_text(text: &Alt, pieces: &[Piece]) -> bool {
+pub(super) fn is_after_failure(history: &History) -> bool {
+    history.role == Role::Plain
+        && history.cause.is_some()
+        && history.steps().first().is_some_and(|step| step.kind == StepKind::Raised)
+}
+
+fn is_failure_text(text: &Alt, pieces: &[Piece], answers_failure: bool) -> bool {
     let shows_error = |piece: &Piece| match piece {
         Piece::Shown(value, _) | Piece::Debug(value, _) => value.iter().all(|alt| alt.history.role.is_failure()),
         _ => false,
     };
-    let has_failed =
-        text.history.steps().iter().any(|step| step.kind == StepKind::Raised) && text.history.cause.is_some();
     match pieces {
         [only @ Piece::Debug(..)] => shows_error(only),
         _ => {
             let opening = opening(text);
             guesses::announces_failure(&opening)
-                || ((has_failed || pieces.iter().take(6).any(shows_error)) && guesses::tells_of_failure(&opening))
+                || ((answers_failure || pieces.iter().take(6).any(shows_error)) && guesses::tells_of_failure(&opening))
         }
     }
 }

@@ -233,38 +233,40 @@ pub fn states_invariant(message: &str) -> bool {
 pub fn is_lookup(method: &str) -> bool {
     matches!(
         method,
-        "get"
-            | "as_str"
-            | "as_i64"
-            | "as_u64"
-            | "as_f64"
-            | "as_bool"
-            | "as_array"
-            | "as_object"
-            | "first"
-            | "last"
-            | "next"
-            | "and_then"
-            | "split_once"
-            | "strip_prefix"
+        "as_str" | "as_i64" | "as_u64" | "as_f64" | "as_bool" | "as_array" | "as_object" | "and_then" | "split_once"
     )
 }
 
-/// Whether a method of this name gives a `Result` that is `Ok` whatever the data.
-pub fn hardly_fails(method: &str) -> bool {
-    matches!(
-        method,
-        "write_fmt"
-            | "try_into"
-            | "build"
-            | "body"
-            | "duration_since"
-            | "lock"
-            | "join"
-            | "flush"
-            | "finish"
-            | "to_str"
-    ) || method.starts_with("as_")
+/// Whether the text of an external call names one that bad data or the outside world can make fail.
+pub fn names_fallible_call(call: &str) -> bool {
+    const VERBS: &[&str] = &[
+        "open",
+        "read",
+        "create",
+        "remove",
+        "rename",
+        "copy",
+        "connect",
+        "send",
+        "output",
+        "spawn",
+        "json",
+        "metadata",
+        "canonicalize",
+        "execute",
+        "query",
+        "prepare",
+        "fetch",
+        "decode",
+        "parse",
+        "discover",
+        "load",
+    ];
+    let path = call.split('(').next().unwrap_or_default();
+    let name = path.split("::<").next().unwrap_or_default().rsplit(':').next().unwrap_or_default();
+    VERBS.contains(&name.split('_').next().unwrap_or_default())
+        || matches!(name, "from_str" | "from_value" | "from_slice" | "from_reader" | "from_str_radix" | "current_dir")
+        || has_any(path, &["fs::", "Regex::new"])
 }
 
 pub fn is_validator(function: &str) -> bool {
@@ -275,6 +277,7 @@ pub fn is_validator(function: &str) -> bool {
 pub fn is_ascii_by_name(name: &str) -> bool {
     const KINDS: &[&str] = &[
         "id",
+        "ids",
         "uuid",
         "hash",
         "sha",
@@ -349,12 +352,16 @@ pub fn tells_of_failure(opening: &str) -> bool {
         "not found",
         "denied",
         "timed out",
+        "unavailable",
     ];
     let lower = opening.to_lowercase();
     let sentence = lower.split('\n').find(|line| !line.trim().is_empty()).unwrap_or_default();
     let sentence = sentence.split(". ").next().unwrap_or_default();
     has_any(sentence, FAILURE)
-        && !has_any(sentence, &[" but ", "warning", "success", "partial", "skipp", "fall", "note:"])
+        && !has_any(
+            sentence,
+            &[" but ", "errors", "… failed,", "warning", "success", "partial", "skipp", "fall", "note:"],
+        )
 }
 
 /// Whether an object with this key is a verdict, of which an error is a part.
@@ -403,6 +410,6 @@ pub fn runs_callers_query(tool: &str) -> bool {
 pub fn refuses_by_policy(message: &str) -> bool {
     has_any(
         &message.to_lowercase(),
-        &["disabled", "denied", "allowed", "blocked", "forbidden", "policy", "permi", "authoriz", "scope", "limit"],
+        &["abled", "denied", "allowed", "blocked", "forbidden", "policy", "permi", "authoriz", "scope", "limit"],
     )
 }

@@ -1,14 +1,16 @@
 //! Turns outcomes into the replies that lints see: whose failure each is, and which place decides its channel.
 
+use rustc_hash::FxHashSet;
+
 use super::escape::Homes;
 use super::eval::CodeUse;
 use super::exposures::exposures;
-use super::false_success::failure_reports;
+use super::false_success::{failure_reports, is_after_failure};
 use super::outcome::{Outcome, longer};
 use super::survey::Survey;
 use super::{Exposed, Extent, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
 
 /// Who is answered, and by which code.
@@ -20,13 +22,26 @@ pub(super) struct Audience<'a> {
 }
 
 impl Survey {
-    pub fn add_reply(&mut self, outcome: &Outcome, audience: &Audience) {
+    pub fn add_replies<'o>(&mut self, outcomes: impl Iterator<Item = &'o Outcome> + Clone, audience: &Audience) {
+        let failed = outcomes.clone().filter(|outcome| outcome.channel == Channel::IsError);
+        let reports = failed.flat_map(|outcome| failure_reports(&self.evaluator.program, &outcome.text, true).to_vec());
+        let flagged: FxHashSet<Span> = reports.filter_map(|report| report.span()).collect();
+        outcomes.for_each(|outcome| self.add_reply(outcome, audience, &flagged));
+    }
+
+    /// A report that is also `flagged` went through a test that we cannot decide, which is there to tell them apart.
+    fn add_reply(&mut self, outcome: &Outcome, audience: &Audience, flagged: &FxHashSet<Span>) {
         if outcome.channel != Channel::Success || audience.occasion == Occasion::UnknownTool {
             return self.add_failure(outcome, audience, Extent::Whole);
         }
         let is_verdict =
             audience.tool.is_none() || self.tool_name(audience).is_some_and(|name| guesses::gives_verdict(&name));
-        let reports = if is_verdict { Value::Never } else { failure_reports(&self.evaluator.program, &outcome.text) };
+        let reports = if is_verdict {
+            Value::Never
+        } else {
+            failure_reports(&self.evaluator.program, &outcome.text, is_after_failure(&outcome.history))
+        };
+        let reports = reports.filter(|report| report.span().is_none_or(|span| !flagged.contains(&span)));
         for report in reports.iter() {
             let mut history = longer(report, &report.with_history(outcome.history.clone()));
             if let (None, Some(span)) = (report.history.first_span(), report.span()) {
@@ -55,6 +70,9 @@ impl Survey {
                 CodeUse { number: code.number, written: code.written, site, message: text.clone(), is_sdk_error: true };
             self.add_code_use(audience.unit, &usage);
         }
+        let blame = if is_expected { Blame::ToolName } else { blame(outcome, &wordings) };
+        // The text that stands in for output which cannot be serialized is never sent in practice.
+        let extent = if outcome.channel == Channel::Success && blame == Blame::Server { Extent::Part } else { extent };
         let mut exposures = exposures(&self.evaluator.program, [&text, &outcome.details]);
         let is_callers_query = self.tool_name(audience).is_some_and(|name| guesses::runs_callers_query(&name));
         // The rest of a success is what the caller asked for, paths and all.
@@ -70,7 +88,7 @@ impl Survey {
             occasion: audience.occasion,
             channel: outcome.channel,
             codes: outcome.codes.clone(),
-            blame: if is_expected { Blame::ToolName } else { blame(outcome, &wordings) },
+            blame,
             cause: history.cause,
             wordings,
             has_details: !outcome.details.is_empty(),

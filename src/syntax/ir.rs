@@ -97,6 +97,7 @@ pub struct Trait {
 
 pub struct Impl {
     /// From `impl` to the closing brace.
+    #[expect(dead_code)]
     pub span: Span,
     pub attributes: Attributes,
     pub generics: Vec<Generic>,

@@ -77,6 +77,18 @@ impl Expr {
         }
     }
 
+    /// Of a block, the expression with which it ends.
+    pub fn ending(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Block(block) => match (&block.tail, block.statements.last()) {
+                (Some(tail), _) => tail.ending(),
+                (None, Some(Statement::Expr(last))) => last.ending(),
+                _ => self,
+            },
+            _ => self,
+        }
+    }
+
     pub fn as_identifier(&self) -> Option<Name> {
         match &self.kind {
             ExprKind::Path(path) => path.as_identifier(),

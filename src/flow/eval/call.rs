@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{Effect, Evaluator, Frame, effect};
-use crate::program::{FunctionDef, FunctionId, Head, Resolved, Signature, Ty};
+use crate::program::{FunctionDef, FunctionId, Head, Program, Resolved, Signature, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, position};
@@ -136,7 +136,7 @@ impl Evaluator {
         let mut arguments = Vec::new();
         for (index, ty) in signature.parameters.iter().enumerate() {
             let argument = self.coerce(&call.argument(index), ty, call.span);
-            arguments.push(if is_small { argument } else { widened(&argument) });
+            arguments.push(if is_small { argument } else { widened(&self.program, &argument) });
         }
         self.call_fitted(id, &signature, &arguments, call)
     }
@@ -238,7 +238,7 @@ impl Evaluator {
 }
 
 /// Forgets the details that cannot change an outcome, so that more calls share one summary.
-fn widened(value: &Value) -> Value {
+fn widened(program: &Program, value: &Value) -> Value {
     let is_kept = |alt: &Alt| match &alt.shape {
         _ if alt.interest > Interest::Plain => true,
         Shape::Bool(_) => true,
@@ -249,7 +249,17 @@ fn widened(value: &Value) -> Value {
     value.flat_map(|alt| match alt.record() {
         _ if is_kept(alt) => alt.clone().into(),
         Some(record) if record.fields.is_empty() => Value::record(record.tag, [], Span::default()),
-        _ if let Some(payload) = alt.payload(Tag::Some) => widened(payload).wrapped(Tag::Some),
+        // Which variant it is decides what a function does with a command.
+        Some(record)
+            if let (Tag::Variant(id, _), Some(_)) = (record.tag, value.only())
+                && program.adt(id).syntax.is_enum =>
+        {
+            let fields = record.fields.iter().map(|(name, part)| {
+                (*name, Value::unknown(part.first().map(|it| it.ty()).unwrap_or_default(), part.origin()))
+            });
+            Value::record(record.tag, fields, Span::default())
+        }
+        _ if let Some(payload) = alt.payload(Tag::Some) => widened(program, payload).wrapped(Tag::Some),
         _ => Value::unknown(alt.ty(), alt.origin),
     })
 }

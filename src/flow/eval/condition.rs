@@ -79,10 +79,12 @@ impl Evaluator {
             ExprKind::Not(inner) => self.test(inner).negated(),
             ExprKind::Binary(Operator::And, left, right) => {
                 let first = self.test(left);
+                self.frame.tests.push(left.span);
                 self.test_further(first, |this| this.test(right))
             }
             ExprKind::Binary(Operator::Or, left, right) => {
                 let first = self.test(left).negated();
+                self.frame.tests.push(left.span);
                 self.test_further(first, |this| this.test(right).negated()).negated()
             }
             ExprKind::Let(pattern, scrutinee) => {

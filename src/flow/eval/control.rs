@@ -98,8 +98,10 @@ impl Evaluator {
             self.bind(&binding.pattern, &Value::opaque());
             return true;
         };
-        let value = self.eval(initializer);
         let ty = self.program.resolve_type(&self.frame.scope, &binding.ty);
+        let outer = std::mem::replace(&mut self.frame.expected, ty);
+        let value = self.eval(initializer);
+        let ty = std::mem::replace(&mut self.frame.expected, outer);
         let value = self.coerce(&value, &ty, initializer.focus());
         let Some(otherwise) = &binding.otherwise else {
             self.bind(&binding.pattern, &value);
@@ -189,10 +191,13 @@ impl Evaluator {
             return self.cut_short(Ty::default(), body.span);
         }
         let extent = body.extent();
-        let around = self.frame.branches;
+        let (around, first_return) = (self.frame.branches, self.frame.returns.len());
         self.frame.branches = if branch.mark.is_dispatch { 0 } else { around + 1 };
         let value = self.marked(&branch.mark, extent, |this| this.eval(body));
         self.frame.branches = around;
+        if branch.mark.is_refusal && self.frame.returns[first_return..].iter().chain([&value]).any(may_be_answer) {
+            self.effects.push(Effect::Declined(self.frame.site(extent), self.frame.site(body.ending().extent())));
+        }
         value
     }
 
@@ -201,9 +206,6 @@ impl Evaluator {
         let start = (self.frame.returns.len(), self.effects.len(), self.frame.callees.len());
         self.has_picked &= !mark.is_dispatch;
         let value = run(self);
-        if mark.is_refusal && self.frame.returns[start.0..].iter().chain([&value]).any(may_be_answer) {
-            self.effects.push(Effect::Declined(self.frame.site(extent)));
-        }
         if mark.is_blank() {
             return value;
         }

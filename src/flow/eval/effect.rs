@@ -22,8 +22,8 @@ pub enum Effect {
     Chose(Span, Rc<[FunctionId]>),
     /// The request went to the SDK's router; for a delegated `call_tool`, to that of this type.
     Routed(Head),
-    /// The code at this span runs because no tool has the requested name.
-    Declined(Span),
+    /// The code at this span runs because no tool has the requested name, and ends with the second.
+    Declined(Span, Span),
     Panic(super::Panic),
     CatchesPanics,
     /// The call at this span writes a response.

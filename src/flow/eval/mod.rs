@@ -87,6 +87,8 @@ struct Frame {
     macro_call: Option<Span>,
     /// The workspace functions called so far.
     callees: Vec<FunctionId>,
+    /// The type of the `let` whose value is being evaluated.
+    expected: Ty,
     /// The conditions and scrutinees so far.
     tests: Vec<Span>,
     /// How many branches lie around the code in hand, inside the one that the tool's name chose.
@@ -108,6 +110,7 @@ impl Frame {
             borrowed,
             loops,
             callees,
+            expected: Ty::default(),
             tests: Vec::new(),
             branches: 0,
             macro_call: None,

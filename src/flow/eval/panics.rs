@@ -5,13 +5,10 @@ use super::mark::Mark;
 use super::wrappers::Sides;
 use super::{Effect, Evaluator};
 use crate::flow::{PanicKind, guesses};
-use crate::program::Head;
+use crate::program::{Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Code, Expr, ExprKind};
-use crate::value::{Alt, Origin, Shape, Tag, Value};
-
-/// Further from the tool than this, a panic most likely guards a library's own invariant.
-const MAX_CALLS: u8 = 5;
+use crate::value::{Alt, Origin, Tag, Value};
 
 #[derive(Clone, Copy, Hash)]
 pub struct Panic {
@@ -28,6 +25,11 @@ pub struct Panic {
 }
 
 impl Panic {
+    /// Further from the tool than this many calls, it most likely guards a library's own invariant.
+    fn reach(&self) -> u8 {
+        if self.kind == PanicKind::Macro && self.source.is_none() { 2 } else { 5 }
+    }
+
     pub(super) fn mark(&mut self, mark: &Mark) {
         self.is_dispatched |= mark.is_dispatch;
         self.calls = if mark.is_dispatch { self.calls.min(1) } else { self.calls };
@@ -53,18 +55,46 @@ impl Evaluator {
             let message = call.argument(1).only().and_then(|alt| alt.as_literal());
             message.is_some_and(|(text, _)| guesses::states_invariant(&text))
         };
-        let can_fail = match (&receiver.without_adapters().kind, is_option) {
-            (ExprKind::Method(method), true) => guesses::is_lookup(&method.name),
-            // In a branch, whatever chose that branch may have been derived from the option.
-            (ExprKind::Field(..) | ExprKind::Path(_), true) => origin == Origin::Argument && self.frame.branches == 0,
-            (_, true) => false,
-            (ExprKind::Method(method), false) if method.name == "parse" => !self.has_infallible_parser(),
-            (ExprKind::Method(method), false) => !guesses::hardly_fails(&method.name),
-            (ExprKind::Field(..), false) => false,
-            _ => true,
-        };
+        let can_fail = if is_option { self.may_be_none(receiver, origin) } else { self.may_be_err(receiver, source) };
         if can_fail && !states_invariant() {
             self.note_panic(PanicKind::Unwrap, Some(origin), receiver.subject(), call.span, source);
+        }
+    }
+
+    fn may_be_none(&self, option: &Expr, origin: Origin) -> bool {
+        match &option.without_adapters().kind {
+            ExprKind::Method(method) => match (method.name.as_str(), &method.arguments[..], &method.receiver.kind) {
+                ("get", [key], _) => matches!(key.kind, ExprKind::Text(_)),
+                ("next", _, ExprKind::Method(items)) => !items.name.contains("split") && self.frame.tests.is_empty(),
+                ("first" | "last", ..) => self.frame.tests.is_empty(),
+                (name, ..) => guesses::is_lookup(name),
+            },
+            // In a branch, whatever chose that branch may have been derived from the option.
+            ExprKind::Field(..) | ExprKind::Path(_) => origin == Origin::Argument && self.frame.branches == 0,
+            _ => false,
+        }
+    }
+
+    /// Of external code we know no types, so what looks like a `Result` may be an option that is never empty.
+    fn may_be_err(&mut self, result: &Expr, source: Option<Span>) -> bool {
+        let called = result.without_adapters();
+        if let ExprKind::Method(method) = &called.kind
+            && method.name == "parse"
+        {
+            let written = self.program.resolve_types(&self.frame.scope, &method.type_arguments);
+            return self.parsing_can_fail(&written.first().cloned().unwrap_or_else(|| self.frame.expected.clone()));
+        }
+        let text = |span| self.program.sources.text(span);
+        let is_awaited = text(result.span).trim_end().ends_with(".await");
+        source.is_some_and(|source| {
+            guesses::names_fallible_call(text(source)) || (is_awaited && result.span.contains(source))
+        })
+    }
+
+    fn parsing_can_fail(&mut self, target: &Ty) -> bool {
+        match target.head {
+            Head::Adt(_) => self.program.associated_type(target, "Err".into()).external_name() != Some("Infallible"),
+            head => head != Head::Text && !target.is_path() && target.is_known(),
         }
     }
 
@@ -76,23 +106,26 @@ impl Evaluator {
         let tested = test.map_or("", |&test| self.program.sources.text(test));
         let read = self.frame.locals.iter().filter(|(name, _)| Code::has_word(tested, name));
         let origin = read.map(|(_, value)| value.origin()).find(|&origin| origin == Origin::Argument);
-        // A `panic!` in a helper's last arm is more often about what its callers have ruled out.
-        let is_near = self.active.len() <= 1 || name != "panic";
-        self.note_panic(PanicKind::Macro, origin.filter(|_| is_near), None, span, None);
+        self.note_panic(PanicKind::Macro, origin, None, span, None);
     }
 
-    pub(super) fn note_slice(&mut self, base: &Expr, text: &Value, range: &Value, span: Span) {
-        let is_fixed = |bound: &Value| bound.only().is_some_and(|alt| matches!(alt.shape, Shape::Int(2.., _)));
-        let has_fixed_bound =
-            range.iter().filter_map(|alt| alt.record()).any(|it| it.fields.iter().any(|f| is_fixed(&f.1)));
+    pub(super) fn note_slice(&mut self, base: &Expr, text: &Value, range: &Expr, span: Span) {
+        let ExprKind::Range { start, end, .. } = &range.kind else { return };
+        let is_fixed = |bound: &Expr| match bound.kind {
+            ExprKind::Int(offset) => offset > 1,
+            _ => bound.as_identifier().is_some_and(|name| name.starts_with(char::is_uppercase)),
+        };
+        // A start is mostly the length of a prefix that some test has shown.
+        let has_fixed_bound = end.as_deref().is_some_and(is_fixed)
+            || (start.as_deref().is_some_and(is_fixed) && self.frame.tests.is_empty());
         let is_free_text = |alt: &&Alt| alt.unknown().is_some() && alt.ty().head == Head::Text;
         let Some(origin) = text.iter().filter(is_free_text).find_map(|alt| outside(alt.origin)) else { return };
-        let Some(subject) = base.subject().filter(|name| has_fixed_bound && !guesses::is_ascii_by_name(name)) else {
+        if !has_fixed_bound || base.subject().is_none_or(|name| guesses::is_ascii_by_name(&name)) {
             return;
-        };
+        }
         // A test of the length does not keep the cut out of the middle of a character.
-        let is_guard = |test: &str| Code::has_word(test, &subject) && guesses::fixes_char_boundary(test);
-        if !self.frame.tests.iter().any(|&test| is_guard(self.program.sources.text(test))) {
+
+        if !self.frame.tests.iter().any(|&test| guesses::fixes_char_boundary(self.program.sources.text(test))) {
             self.note_panic(PanicKind::Slice, Some(origin), None, span, None);
         }
     }
@@ -115,8 +148,8 @@ impl Evaluator {
 
     /// A callee's panic, as its caller sees it.
     pub(super) fn passed_up(&self, panic: &Panic) -> Option<Panic> {
-        let is_kept =
-            panic.origin.is_some() && (panic.is_dispatched || (panic.calls < MAX_CALLS && !self.is_ruled_out(panic)));
+        let is_kept = panic.origin.is_some()
+            && (panic.is_dispatched || (panic.calls < panic.reach() && !self.is_ruled_out(panic)));
         is_kept.then_some(Panic { calls: panic.calls.saturating_add(1), ..*panic })
     }
 
@@ -131,15 +164,6 @@ impl Evaluator {
             |test: &Span| !test.contains(panic.span) && Code::has_word(self.program.sources.text(*test), &subject);
         self.frame.tests.iter().any(is_test)
             || (panic.origin == Some(Origin::Argument) && self.frame.callees.iter().any(is_validator))
-    }
-
-    /// The type that `parse` gives is often inferred, so any parser that cannot fail may be the one.
-    fn has_infallible_parser(&self) -> bool {
-        let krate = self.program.krate(self.program.crate_of(self.frame.scope.module));
-        krate.impls.iter().map(|&id| self.program.impl_def(id)).any(|it| {
-            it.trait_name().is_some_and(|name| name == "FromStr")
-                && self.program.sources.text(it.syntax.span).contains("Infallible")
-        })
     }
 
     /// Notes that a call of `name` ran the code whose effects start at `first`.

@@ -81,8 +81,9 @@ impl Evaluator {
     }
 
     pub(super) fn index(&mut self, place: &Expr, index: &Expr, span: Span) -> Value {
-        let (base, index) = (unguarded(&self.eval(place)), self.eval(index));
-        self.note_slice(place, &base, &index, span);
+        let base = unguarded(&self.eval(place));
+        self.note_slice(place, &base, index, span);
+        let index = self.eval(index);
         match index.first().map(|index| index.tag()) {
             None => Value::Never,
             Some(Some(Tag::Range)) => base.map(|alt| match alt.shape {

@@ -15,8 +15,8 @@ pub static LINT: Lint = Lint {
 Finds failures of a tool call whose text says that a handle which the caller passed, such as a basket, a session or a
 cursor, has expired, and does not say how to get a new one.
 
-A text is not reported if it names another tool or a next step, ends in a value that may do so, or comes with `data`. Nor
-is one about something that the caller cannot renew, such as a certificate or the server's own credentials.
+A text is not reported if it names another tool or a next step, ends in a value that may do so, or comes with `data`.
+Nor is one about something that the caller cannot renew, such as a certificate or the server's own credentials.
 ",
         why_it_is_bad: "
 A handle is how a tool keeps state between calls, and the model may have got it many turns ago. Told only that it has
@@ -82,5 +82,7 @@ pub(super) fn faults<'a>(context: &Context<'a>) -> Faults<'a> {
 fn is_about_a_handle(text: &Text) -> bool {
     // After failed I/O, a session that the text does not quote is more likely the server's own.
     let names_a_handle = text.has_any(HANDLES) && text.reply.cause != Some(Origin::Io);
-    (text.quotes_an_argument() || names_a_handle) && !text.has_any(NOT_HANDLES)
+    // A token of no stated kind is a credential.
+    let quotes_a_handle = text.quotes_an_argument() && !text.has_any("token");
+    (quotes_a_handle || names_a_handle) && !text.has_any(NOT_HANDLES)
 }

@@ -27,10 +27,11 @@ and whether to retry or what to change.
 ",
         example: r#"
 use rmcp::tool;
+use rusqlite::Connection;
 
 #[tool(description = "Cancels all open orders")]
 fn cancel_orders() -> Result<String, String> {
-    let database: rusqlite::Connection = shop::database();
+    let database: Connection = shop::database();
     let cancelled = database
         .execute("DELETE FROM orders", [])
         .map_err(|error| format!("cannot cancel the orders: {error}"))?;
@@ -39,10 +40,11 @@ fn cancel_orders() -> Result<String, String> {
 "#,
         use_instead: r#"
 use rmcp::tool;
+use rusqlite::Connection;
 
 #[tool(description = "Cancels all open orders")]
 fn cancel_orders() -> Result<String, String> {
-    let database: rusqlite::Connection = shop::database();
+    let database: Connection = shop::database();
     let cancelled = database.execute("DELETE FROM orders", []).map_err(|error| {
         tracing::error!(?error, "deleting the orders");
         "cannot cancel the orders; try again in a minute".to_string()

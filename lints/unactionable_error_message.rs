@@ -56,7 +56,8 @@ const INVALID: &[&str] = &["invalid", "not valid", "not a valid", "unsupported",
 
 /// What is missing here is no handle, and no tool lists the right ones.
 const NOT_HANDLES: &str = "\
-    binary dir directory error executable file folder match path pattern program string symbol text tool url";
+    binary block dir directory element error executable file folder \
+    match path pattern program string symbol text tool url";
 
 /// After these, a value is a list of complaints and not the caller's own.
 const WHOLE_INPUT: &str = "args arguments input parameters params request";
@@ -81,12 +82,19 @@ fn check(context: &Context) -> Vec<Finding> {
 
 /// The kind of complaint with which the text ends, if it adds nothing to it.
 fn bare_complaint(text: &Text) -> Option<&'static [&'static str]> {
-    let last = text.clauses().pop().filter(|clause| clause.len() <= MAX_WORDS)?;
+    let clause = text.clauses().pop()?;
+    let last = texts::words(&clause);
+    let ends_in_value = text.closing_values().next().is_some();
+    // An argument in an earlier clause tells what was being done, not what is wrong.
+    let is_about_a_value = ends_in_value || clause.contains('…');
+    if !is_about_a_value || last.len() > MAX_WORDS {
+        return None;
+    }
     let has_any = |list| last.iter().any(|word| texts::is_among(word, list));
     if texts::says(&last, UNKNOWN) {
         return (!has_any(NOT_HANDLES)).then_some(UNKNOWN);
     }
     // A parser's error has the origin of the argument that it is about, and says what is wrong with it.
-    let may_end_in_reason = text.reply.cause.is_some() && text.closing_values().next().is_some();
+    let may_end_in_reason = text.reply.cause.is_some() && ends_in_value;
     (texts::says(&last, INVALID) && !has_any(WHOLE_INPUT) && !may_end_in_reason).then_some(INVALID)
 }

@@ -76,10 +76,11 @@ impl Text<'_> {
         self.literals().filter(|(literal, _)| says(&words(literal), phrases)).last().map(|(_, span)| span)
     }
 
-    /// The words between one punctuation mark and the next.
-    pub fn clauses(&self) -> Vec<Vec<String>> {
+    /// The stretches of its outline between punctuation marks, those that have words.
+    pub fn clauses(&self) -> Vec<String> {
         let outline = self.wording.outline().replace(" - ", ";");
-        outline.split([':', ';', '.', ',', '(', '\n', '—', '–']).map(words).filter(|words| !words.is_empty()).collect()
+        let stretches = outline.split([':', ';', '.', ',', '(', '\n', '—', '–']);
+        stretches.filter(|clause| clause.contains(char::is_alphanumeric)).map(str::to_owned).collect()
     }
 
     /// The origins of the values that follow its last word.
@@ -105,8 +106,9 @@ impl Text<'_> {
         // A tool called `session` is not named by each text about a session.
         let names_a_tool =
             names.any(|name| Some(name) != own_name && name.contains(['_', '-']) && outline.contains(name.as_str()));
-        let advises = |clause: &Vec<String>| {
-            !says(clause, FAILURE_OPENINGS) && clause.iter().any(|word| is_among(word, GUIDING_WORDS))
+        let advises = |clause: &String| {
+            let words = words(clause);
+            !says(&words, FAILURE_OPENINGS) && words.iter().any(|word| is_among(word, GUIDING_WORDS))
         };
         names_a_tool
             || self.clauses().iter().any(advises)

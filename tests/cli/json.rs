@@ -81,3 +81,14 @@ fn tools_are_listed_with_their_failures() {
     ];
     assert_eq!(run.exits(0).json_lines(), expected);
 }
+
+#[test]
+fn listed_failures_include_panics_and_false_successes() {
+    let tools = r#"
+        #[tool] fn panics(&self) -> String { std::fs::read_to_string("a").unwrap() }
+        #[tool]
+        fn pretends(&self) -> String { std::fs::read_to_string("a").unwrap_or_else(|e| format!("Error: {e}")) }"#;
+    let listed = Project::with_lib(server(tools)).run("--list-tools --message-format json").json_lines();
+    let failures: Vec<_> = listed.iter().map(|tool| &tool["failures"]).collect();
+    assert_eq!(failures, [&json!(["panic"]), &json!(["success"])]);
+}

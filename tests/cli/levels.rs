@@ -1,4 +1,4 @@
-use crate::project::Project;
+use crate::project::{Project, server};
 
 const WARNING: &str = "warning[failure_as_protocol_error]";
 const ERROR: &str = "error[failure_as_protocol_error]";
@@ -39,4 +39,25 @@ fn denying_warnings_does_not_revive_an_allowed_lint() {
 #[test]
 fn a_forbidden_lint_cannot_be_allowed() {
     Project::faulty().run("-- -F failure_as_protocol_error -A all").exits(1).says(ERROR);
+}
+
+#[test]
+fn a_group_sets_the_level_of_its_own_lints_only() {
+    let project = Project::faulty();
+    project.run("-D correctness").exits(1).says("implied by `-D mcp_lint::correctness`");
+    project.run("-A mcp_lint::correctness").exits(0).says("no findings");
+    project.run("-D security -D style -D pedantic").exits(0).says(WARNING);
+    project.run("-D corectness").exits(2).says("did you mean `correctness`?");
+}
+
+#[test]
+fn pedantic_lints_are_off_until_asked_for() {
+    let tool =
+        r#"#[tool] fn go(&self, room: String) -> Result<String, String> { Err(format!("unknown room {room}")) }"#;
+    let project = Project::with_lib(server(tool));
+    project.run("-D warnings").exits(0).says("no findings");
+    project.run("-W pedantic").exits(0).says("warning[unactionable_error_message]");
+    for lint in project.run("--list-lints --message-format json").json_lines() {
+        assert_eq!(lint["group"] == "pedantic", lint["default"] == "allow", "{lint}");
+    }
 }

@@ -20,6 +20,13 @@ fn a_lint_beats_all_whatever_their_order() {
 }
 
 #[test]
+fn a_group_beats_all_and_a_lint_beats_its_group() {
+    with_settings("lints = { correctness = 'deny', all = 'allow' }").run("").exits(1);
+    with_settings("lints = { panic_in_tool = 'warn', correctness = 'allow' }").run("").says("no findings");
+    with_settings("lints = { failure_as_protocol_error = 'warn', 'mcp_lint::correctness' = 'deny' }").run("").exits(0);
+}
+
+#[test]
 fn excluded_files_have_no_findings_and_no_parse_warnings() {
     let project = with_settings("exclude = ['./src/generated/**']")
         .file("src/lib.rs", format!("mod generated {{ mod old; mod broken; }}\n{}", faulty_server("own")))

@@ -26,6 +26,7 @@ fn each_form_hides_the_finding_before_and_after_rustfmt() {
         source.replace("        let text", &format!("#[{ATTRIBUTE}]\nlet text")),
         format!("#![{ATTRIBUTE}]\n{source}"),
         format!("{source}// mcp-lint: allow-file(all)\n"),
+        format!("{source}// mcp-lint: allow-file(correctness)\n"),
         guarded.replace("HERE", ALLOW),
     ] {
         let project = Project::with_lib(&suppressed);

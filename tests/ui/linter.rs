@@ -76,6 +76,13 @@ fn finding(diagnostic: Diagnostic) -> Finding {
     Finding { place, texts: std::iter::once(diagnostic.message).chain(labels).chain(children).collect() }
 }
 
+impl Finding {
+    /// Only help has a second line.
+    pub fn help_code(&self) -> Option<&str> {
+        self.texts.iter().find_map(|text| Some(text.split_once('\n')?.1.trim()))
+    }
+}
+
 impl Place {
     pub fn new(file: &Path, line: usize, lint: &str) -> Self {
         Place { file_name: file.file_name().unwrap().to_string_lossy().into_owned(), line, lint: lint.to_owned() }

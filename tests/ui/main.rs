@@ -3,6 +3,7 @@
 //! `SNAPSHOTS=overwrite cargo test` blesses the `.stderr` files and `docs/lints.md`. It never changes a marker.
 
 mod fixture;
+mod help;
 mod linter;
 
 use std::fs;

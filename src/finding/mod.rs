@@ -1,11 +1,15 @@
 //! What a lint declares, and what it reports.
 
 mod lint;
+mod suggestion;
+
+use std::rc::Rc;
 
 use crate::flow::{ToolId, UnitId};
 use crate::source::Span;
 
 pub use lint::{Context, Documentation, Group, Level, Lint, Options};
+pub use suggestion::{Applicability, Edit, Suggestion};
 
 #[derive(Clone)]
 pub struct Finding {
@@ -23,6 +27,7 @@ pub struct Finding {
     pub further: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Option<Help>,
+    pub suggestions: Vec<Rc<Suggestion>>,
     /// The tools that it affects.
     pub tools: Vec<ToolId>,
     /// Findings of one lint with the same subject, such as a tool, are shown as one: the first in the source, with
@@ -58,6 +63,7 @@ impl Finding {
             further,
             notes,
             help: None,
+            suggestions: Vec::new(),
             tools,
             subject: None,
             cause: None,

@@ -2,6 +2,7 @@
 
 mod driver;
 mod finding;
+mod fix;
 mod flow;
 #[path = "../lints/mod.rs"]
 mod lints;

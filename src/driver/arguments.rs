@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser};
 
 use super::build_flags;
+use super::fix_flags::FixFlags;
 use super::format::FormatName;
 use super::level_flags::LevelFlags;
 use crate::finding::Lint;
@@ -62,6 +63,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     pub levels: LevelFlags,
+
+    #[command(flatten)]
+    pub fixing: FixFlags,
 
     #[command(flatten)]
     pub known: KnownFlags,

@@ -2,8 +2,11 @@
 
 mod arguments;
 mod build_flags;
+mod check;
 mod console;
 mod emit;
+mod fix_flags;
+mod fixing;
 mod format;
 mod level_flags;
 mod steps;

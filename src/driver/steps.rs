@@ -1,22 +1,21 @@
-//! From arguments to output: discover, analyse, lint, judge, write.
+//! From arguments to output: discover, check, fix, write.
 
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Result, bail};
 
-use super::Status;
 use super::arguments::{Arguments, Topic};
+use super::check::Check;
 use super::console::Console;
 use super::emit::{write_diagnostics, write_tools};
+use super::fix_flags::FixMode;
 use super::format::Format;
-use crate::finding::{Context, Finding, Options};
-use crate::flow::{self, Unit};
+use super::{Status, fixing};
+use crate::fix::{Bounds, check_version_control};
 use crate::output::{Detail, Report, lint_list, summary};
-use crate::policy::{self, Levels, Policy, Scope, Settings, Verdict};
-use crate::protocol::Revision;
-use crate::workspace::Repository;
-use crate::{lints, sdk, workspace};
+use crate::policy::{Scope, Settings};
+use crate::{sdk, workspace};
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Status> {
     let format = Format::from_names(&arguments.message_format)?;
@@ -25,53 +24,40 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Status> {
         (Some(Topic::AllLints), _) => console.stdout(lint_list::write_reference)?,
         (None, Format::Text(_)) if arguments.list_lints => console.stdout(lint_list::write_table)?,
         (None, _) if arguments.list_lints => console.stdout(lint_list::write_json)?,
-        (None, _) => return check(arguments, format, console),
+        (None, _) => return lint(arguments, format, console),
     }
     Ok(Status::Passed)
 }
 
-fn check(arguments: &Arguments, format: Format, console: &Console) -> Result<Status> {
+fn lint(arguments: &Arguments, format: Format, console: &Console) -> Result<Status> {
+    let fix_mode = arguments.fixing.mode();
+    if matches!(fix_mode, Some(FixMode::Preview)) && !matches!(format, Format::Text(_)) {
+        bail!("--diff prints a patch on standard output, which this --message-format needs too");
+    }
     let workspace = Rc::new(workspace::discover(&arguments.selection(), |name| sdk::find(name).is_some())?);
     let settings = Settings::read(&workspace)?;
-    let changes =
-        arguments.known.since.as_ref().map(|revision| Repository::around(&workspace.base)?.changes_since(revision));
-    let policy = Policy {
-        levels: Levels::new(arguments.levels.0.clone(), &settings),
-        baseline: arguments.known.choice(),
-        baseline_action: arguments.known.action(),
-        changes: changes.transpose().context("cannot tell what changed for `--since`")?,
-    };
+    let bounds = Bounds::of(&workspace);
+    let check = || Check::run(arguments, &workspace, &settings);
     // The process is about to end, which frees it faster than dropping would.
-    let analysis = ManuallyDrop::new(flow::analyze(workspace.clone()));
-    let scope = Scope::new(&workspace, &analysis, &settings);
-    let verdict = match arguments.list_tools {
-        true => Verdict::without_findings(&scope, &policy.levels),
-        false => policy::judge(run_lints(&scope, arguments.protocol), &scope, &policy)?,
-    };
+    let check = ManuallyDrop::new(match fix_mode {
+        Some(FixMode::Write(tolerance)) => {
+            check_version_control(&bounds, tolerance)?;
+            fixing::write(check, &bounds, &workspace.base, console)?
+        }
+        Some(FixMode::Preview) | None => check()?,
+    });
 
+    let scope = Scope::new(&workspace, &check.analysis, &settings);
     let detail = if arguments.verbose { Detail::Full } else { Detail::Folded };
-    let report = Report { scope: &scope, verdict: &verdict, detail };
-    if arguments.list_tools {
-        write_tools(&report, format, console)?;
-    } else {
-        write_diagnostics(&report, format, console)?;
+    let report = Report { scope: &scope, verdict: &check.verdict, bounds: &bounds, detail };
+    match fix_mode {
+        Some(FixMode::Preview) => fixing::preview(&check, &bounds, &workspace.base, console)?,
+        _ if arguments.list_tools => write_tools(&report, format, console)?,
+        _ => write_diagnostics(&report, format, console)?,
     }
     if !arguments.quiet {
         let write = if arguments.list_tools { summary::write_without_findings } else { summary::write };
         console.stderr(|out| write(out, &report))?;
     }
-    Ok(if verdict.is_denied() { Status::Denied } else { Status::Passed })
-}
-
-fn run_lints(scope: &Scope, revision: Option<Revision>) -> Vec<Finding> {
-    let options = |unit: &Unit| {
-        let settings = scope.settings.of(unit.package);
-        Options {
-            revision: revision.or(settings.protocol).unwrap_or(unit.revision),
-            vague_phrases: settings.vague_phrases.clone(),
-        }
-    };
-    let options: Vec<_> = scope.analysis.units.iter().map(options).collect();
-    let context = Context { analysis: scope.analysis, options: &options };
-    lints::ALL.iter().flat_map(|lint| (lint.check)(&context)).collect()
+    Ok(if check.verdict.is_denied() { Status::Denied } else { Status::Passed })
 }

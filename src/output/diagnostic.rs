@@ -1,9 +1,11 @@
 //! Findings and problems in the one shape that every format writes.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::Report;
-use crate::finding::{Finding, Help, Label};
+use crate::finding::{Finding, Help, Label, Suggestion};
 use crate::policy::{LINT_PREFIX, LevelFlag, Reason, Request, Ruling, Selector, Severity};
 use crate::source::Problem;
 
@@ -18,6 +20,7 @@ pub(super) struct Diagnostic<'a> {
     pub further: Vec<&'a Label>,
     pub notes: &'a [String],
     pub help: Option<&'a Help>,
+    pub suggestions: &'a [Rc<Suggestion>],
     /// About the lint itself, and so given only with its first finding.
     pub lint_notes: Vec<String>,
 }
@@ -57,6 +60,7 @@ impl<'a> Diagnostic<'a> {
             further: Vec::new(),
             notes: &[],
             help: None,
+            suggestions: &[],
             lint_notes: Vec::new(),
         }
     }
@@ -73,6 +77,7 @@ impl<'a> Diagnostic<'a> {
             further: finding.further.iter().filter(&mut is_new).collect(),
             notes: &finding.notes,
             help: finding.help.as_ref(),
+            suggestions: &finding.suggestions,
             lint_notes: Vec::new(),
         }
     }

@@ -86,7 +86,7 @@ impl Excerpt {
 }
 
 /// The part of `line` around `column`, and the number of columns before it.
-fn clip(line: &str, column: usize) -> (String, usize) {
+pub(super) fn clip(line: &str, column: usize) -> (String, usize) {
     let length = line.chars().count();
     if length <= MAX_COLUMNS {
         return (line.to_owned(), 0);

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::diagnostic::Diagnostic;
 use super::excerpt::Excerpts;
 use super::fold::{self, Showing};
+use super::suggestion::Shown;
 use super::{Detail, Palette, Report, prose};
 use crate::finding::{Help, Label};
 use crate::policy::Severity;
@@ -18,12 +19,13 @@ use crate::source::{FileId, printable, printable_line};
 const MAX_SECONDARY_LABELS: usize = 6;
 
 pub fn write(out: &mut dyn Write, report: &Report, palette: Palette) -> io::Result<()> {
+    let mut shown = Shown::default();
     for problem in report.problems() {
-        out.write_all(render(report, &problem, palette)?.as_bytes())?;
+        out.write_all(render(report, &problem, palette, &mut shown)?.as_bytes())?;
     }
     for (finding, showing) in report.findings().zip(fold::plan(report)) {
         if !matches!(showing, Showing::Folded) {
-            out.write_all(render(report, &finding, palette)?.as_bytes())?;
+            out.write_all(render(report, &finding, palette, &mut shown)?.as_bytes())?;
         }
         if let Showing::ShownBefore(note) = showing {
             let note = codespan::Diagnostic::note().with_message(printable_line(&note));
@@ -33,7 +35,12 @@ pub fn write(out: &mut dyn Write, report: &Report, palette: Palette) -> io::Resu
     Ok(())
 }
 
-pub(super) fn render(report: &Report, diagnostic: &Diagnostic, palette: Palette) -> io::Result<String> {
+pub(super) fn render<'a>(
+    report: &Report,
+    diagnostic: &Diagnostic<'a>,
+    palette: Palette,
+    shown: &mut Shown<'a>,
+) -> io::Result<String> {
     let mut labels = one_line_labels(report, diagnostic);
     let limit = if report.detail == Detail::Full { usize::MAX } else { 1 + MAX_SECONDARY_LABELS };
     let left_out = labels.len().saturating_sub(limit);
@@ -56,7 +63,11 @@ pub(super) fn render(report: &Report, diagnostic: &Diagnostic, palette: Palette)
         labels: labels.collect(),
         notes: footer(diagnostic, left_out),
     };
-    emit(&rendered, &excerpts, palette)
+    let mut text = emit(&rendered, &excerpts, palette)?;
+    // They go before the blank line that ends a diagnostic.
+    let suggestions = diagnostic.suggestions.iter().map(|suggestion| shown.render(report, suggestion, palette));
+    text.insert_str(text.len() - 1, &suggestions.collect::<String>());
+    Ok(text)
 }
 
 /// The primary label comes first.
@@ -73,11 +84,14 @@ fn footer(diagnostic: &Diagnostic, labels_left_out: usize) -> Vec<String> {
     let note = |text: &String| format!("note: {}", printable_line(text));
     let left_out = (labels_left_out > 0).then(|| format!("`-v` shows {}", prose::count(labels_left_out, "more place")));
     let notes = left_out.iter().chain(diagnostic.notes).map(note);
-    notes.chain(diagnostic.help.map(help)).chain(diagnostic.lint_notes.iter().map(note)).collect()
+    let help = diagnostic.help.map(|it| help(it, diagnostic));
+    notes.chain(help).chain(diagnostic.lint_notes.iter().map(note)).collect()
 }
 
-fn help(help: &Help) -> String {
-    let code = help.code.iter().flat_map(|code| code.lines()).map(|line| format!("\n          {}", printable(line)));
+/// A suggestion shows the user's own code, which makes the general example needless.
+fn help(help: &Help, diagnostic: &Diagnostic) -> String {
+    let example = help.code.iter().filter(|_| diagnostic.suggestions.is_empty());
+    let code = example.flat_map(|code| code.lines()).map(|line| format!("\n          {}", printable(line)));
     format!("help: {}{}", printable_line(&help.advice), code.collect::<String>())
 }
 

@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::diagnostic::Diagnostic;
+use super::suggestion::Shown;
 use super::{Palette, Report, human, short};
-use crate::finding::{Help, Label};
+use crate::finding::{Applicability, Edit, Help, Label, Suggestion};
 use crate::flow::Unit;
 use crate::policy::LINT_PREFIX;
-use crate::source::{FileId, Position, SourceFile};
+use crate::source::{self, FileId, Position, SourceFile};
 use crate::workspace::{Package, TargetKind};
 
 const MAX_SPANS: usize = 250;
@@ -29,13 +30,14 @@ pub fn write(out: &mut dyn Write, report: &Report, rendering: Rendering) -> io::
     let analysis = report.scope.analysis;
     let owners: FxHashMap<FileId, &Unit> =
         analysis.units.iter().flat_map(|unit| unit.files.iter().map(move |&file| (file, unit))).collect();
+    let mut shown = Shown::default();
     for diagnostic in report.diagnostics() {
         let unit = match diagnostic.finding {
             Some(finding) => Some(analysis.unit(finding.unit)),
             None => diagnostic.primary.as_ref().and_then(|label| owners.get(&label.span.file).copied()),
         };
         let rendered = match rendering {
-            Rendering::Human(palette) => human::render(report, &diagnostic, palette)?,
+            Rendering::Human(palette) => human::render(report, &diagnostic, palette, &mut shown)?,
             Rendering::Short => short::render(report, &diagnostic),
         };
         write_line(out, &CompilerMessage::new(report, unit, Message::new(report, &diagnostic, rendered)))?;
@@ -105,7 +107,7 @@ struct Span<'a> {
     text: Vec<SpanLine<'a>>,
     label: Option<&'a str>,
     suggested_replacement: Option<&'a str>,
-    suggestion_applicability: Option<&'static str>,
+    suggestion_applicability: Option<Applicability>,
     expansion: (),
 }
 
@@ -148,18 +150,31 @@ impl<'a> Target<'a> {
 
 impl<'a> Message<'a> {
     fn new(report: &'a Report, diagnostic: &'a Diagnostic, rendered: String) -> Self {
-        let primary = diagnostic.primary.iter().map(|label| Span { is_primary: true, ..Span::new(report, label) });
-        let secondary = diagnostic.secondary.iter().chain(&diagnostic.further).map(|label| Span::new(report, label));
+        let primary = diagnostic.primary.iter().map(|label| Span { is_primary: true, ..Span::of_label(report, label) });
+        let secondary =
+            diagnostic.secondary.iter().chain(&diagnostic.further).map(|label| Span::of_label(report, label));
         let notes = diagnostic.notes.iter().map(|text| Message::note(text));
         let lint_notes = diagnostic.lint_notes.iter().map(|text| Message::note(text));
+        let suggestions = diagnostic.suggestions.iter().map(|suggestion| Message::suggestion(report, suggestion));
         Message {
             message: diagnostic.message.to_owned(),
             code: diagnostic.lint_name().map(|name| Code { code: format!("{LINT_PREFIX}{name}"), explanation: None }),
             level: diagnostic.severity.name(),
             spans: primary.chain(secondary).take(MAX_SPANS).collect(),
-            children: notes.chain(diagnostic.help.map(Message::help)).chain(lint_notes).collect(),
+            children: notes.chain(diagnostic.help.map(Message::help)).chain(lint_notes).chain(suggestions).collect(),
             rendered: Some(rendered),
         }
+    }
+
+    fn suggestion(report: &'a Report, suggestion: &'a Suggestion) -> Self {
+        let span = |edit: &'a Edit| Span {
+            is_primary: true,
+            suggested_replacement: Some(&edit.text),
+            suggestion_applicability: Some(suggestion.applicability),
+            ..Span::new(report, edit.span)
+        };
+        let spans = suggestion.edits.iter().map(span).collect();
+        Message { message: suggestion.message.clone(), level: "help", spans, ..Message::default() }
     }
 
     fn note(text: &str) -> Self {
@@ -173,10 +188,15 @@ impl<'a> Message<'a> {
 }
 
 impl<'a> Span<'a> {
-    fn new(report: &'a Report, label: &'a Label) -> Self {
+    fn of_label(report: &'a Report, label: &'a Label) -> Self {
         let sources = report.sources();
         let is_huge = sources.end(label.span).line - sources.start(label.span).line >= MAX_SPAN_LINES;
         let span = if is_huge { sources.shorten(label.span) } else { label.span };
+        Span { label: Some(label.text.as_str()).filter(|text| !text.is_empty()), ..Span::new(report, span) }
+    }
+
+    fn new(report: &'a Report, span: source::Span) -> Self {
+        let sources = report.sources();
         let (start, end) = (sources.start(span), sources.end(span));
         Span {
             file_name: report.file_name(span.file),
@@ -188,7 +208,7 @@ impl<'a> Span<'a> {
             column_end: end.column,
             is_primary: false,
             text: span_lines(sources.file(span.file), start, end).unwrap_or_default(),
-            label: Some(label.text.as_str()).filter(|text| !text.is_empty()),
+            label: None,
             suggested_replacement: None,
             suggestion_applicability: None,
             expansion: (),

@@ -4,6 +4,7 @@ mod annotation;
 mod diagnostic;
 mod excerpt;
 mod fingerprint;
+pub mod fixes;
 mod fold;
 pub mod github;
 pub mod gitlab;
@@ -11,14 +12,18 @@ pub mod human;
 pub mod job_summary;
 pub mod json;
 pub mod lint_list;
+pub mod patch;
 mod prose;
 mod repository;
 pub mod sarif;
 pub mod short;
+mod suggestion;
 pub mod summary;
 mod table;
 pub mod tool_list;
 
+use crate::finding::{Applicability, Suggestion};
+use crate::fix::Bounds;
 use crate::policy::{Scope, Verdict};
 use crate::source::{FileId, Sources, Span, printable_line};
 use crate::workspace::relative;
@@ -27,6 +32,7 @@ use crate::workspace::relative;
 pub struct Report<'a> {
     pub scope: &'a Scope<'a>,
     pub verdict: &'a Verdict,
+    pub bounds: &'a Bounds,
     pub detail: Detail,
 }
 
@@ -50,6 +56,12 @@ impl Report<'_> {
 
     fn file_name(&self, file: FileId) -> String {
         relative(&self.sources().file(file).path, &self.scope.workspace.base)
+    }
+
+    fn is_applied_by_fix(&self, suggestion: &Suggestion) -> bool {
+        let mut paths = suggestion.edits.iter().map(|edit| &self.sources().file(edit.span.file).path);
+        suggestion.applicability == Applicability::MachineApplicable
+            && paths.all(|path| self.bounds.resolve(path).is_some())
     }
 
     /// `path:line:column`, safe to print.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Report;
 use crate::source::{Position, Span, printable_line};
-use crate::workspace::relative;
+use crate::workspace::{self, relative};
 
 /// For a checkout without `.git`, such as an unpacked archive.
 const CHECKOUT_VARIABLES: [&str; 2] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
@@ -47,8 +47,7 @@ impl Place {
 }
 
 fn find_root(base: &Path) -> PathBuf {
-    // In a linked worktree or a submodule, `.git` is a file.
-    if let Some(root) = base.ancestors().find(|dir| dir.join(".git").exists()) {
+    if let Some(root) = workspace::Repository::root_above(base) {
         return root.to_owned();
     }
     let mut checkouts = CHECKOUT_VARIABLES.iter().filter_map(|name| dunce::canonicalize(env::var_os(name)?).ok());

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::prose::{count, list};
 use super::{Detail, Report};
+use crate::finding::Finding;
 use crate::flow::{ToolId, Unit};
 use crate::policy::{Severity, Verdict};
 use crate::source::{Span, printable_line};
@@ -36,8 +37,11 @@ fn write_with(out: &mut dyn Write, report: &Report, findings: Option<String>) ->
         let results: Vec<_> = std::iter::once(count(tools.len(), "tool")).chain(findings).collect();
         format!("checked {} ({}): {}", checked(report), sdks(report), results.join(", "))
     };
-    let clauses: Vec<_> =
-        std::iter::once(outcome).chain(hidden(report)).chain(gaps(report, &tools, cuts.len())).collect();
+    let clauses: Vec<_> = std::iter::once(outcome)
+        .chain(mendable(report))
+        .chain(hidden(report))
+        .chain(gaps(report, &tools, cuts.len()))
+        .collect();
     writeln!(out, "mcp-lint: {}", printable_line(&clauses.join("; ")))
 }
 
@@ -78,6 +82,12 @@ fn findings(report: &Report) -> String {
     let counts = [(errors, "error"), (all.len() - errors, "warning")];
     let present = counts.into_iter().filter(|&(number, _)| number > 0).map(|(number, noun)| count(number, noun));
     if all.is_empty() { "no findings".to_owned() } else { present.collect::<Vec<_>>().join(", ") }
+}
+
+fn mendable(report: &Report) -> Option<String> {
+    let is_mended = |finding: &Finding| finding.suggestions.iter().any(|it| report.is_applied_by_fix(it));
+    let number = report.verdict.findings.iter().filter(|(finding, _)| is_mended(finding)).count();
+    (number > 0).then(|| format!("`--fix` mends {}", count(number, "finding")))
 }
 
 /// What was found and is not shown, and what became of the baseline.

@@ -15,7 +15,7 @@ pub use file::{Position, SourceFile};
 pub use nearest::nearest;
 pub use printable::{printable, printable_line};
 pub use read::read_text;
-pub use write::replace_file;
+pub use write::{Draft, replace_file};
 
 /// An interned identifier or literal.
 pub type Name = ustr::Ustr;

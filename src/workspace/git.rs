@@ -25,10 +25,26 @@ enum Change {
     Edited(String),
 }
 
+/// The files and folders that are not as they were committed.
+pub type Status = Vec<(PathBuf, FileState)>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileState {
+    Staged,
+    /// Untracked, or with changes that are not staged.
+    Dirty,
+    Ignored,
+}
+
 impl Repository {
     pub fn around(dir: &Path) -> Result<Self> {
         let top = Repository { root: dir.to_owned() }.git(["rev-parse", "--show-toplevel"])?;
         Ok(Repository { root: dunce::canonicalize(top.trim_end_matches(['\n', '\r']))? })
+    }
+
+    /// Found without running git. In a linked worktree or a submodule, `.git` is a file.
+    pub fn root_above(path: &Path) -> Option<&Path> {
+        path.ancestors().find(|dir| dir.join(".git").exists())
     }
 
     /// The changes since the merge base of `revision` and `HEAD`, committed or not.
@@ -57,6 +73,21 @@ impl Repository {
         let untracked = self.git(["ls-files", "--others", "--exclude-standard", "-z"])?;
         files.extend(untracked.split_terminator('\0').map(|name| (self.root.join(name), Change::New)));
         Ok(Changes { repository: self, base, files })
+    }
+
+    pub fn status(&self) -> Result<Status> {
+        let options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching"];
+        let listing = self.git(["--no-optional-locks", "status"].into_iter().chain(options))?;
+        let entries = listing.split_terminator('\0').filter_map(|entry| {
+            let (code, name) = entry.split_at_checked(3)?;
+            let state = match code.as_bytes() {
+                b"!! " => FileState::Ignored,
+                [_, b' ', _] => FileState::Staged,
+                _ => FileState::Dirty,
+            };
+            Some((self.root.join(name), state))
+        });
+        Ok(entries.collect())
     }
 
     fn git(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {

@@ -14,7 +14,7 @@ use semver::Version;
 
 use crate::source::{Name, Problem};
 
-pub use git::{Changes, Repository};
+pub use git::{Changes, FileState, Repository, Status};
 pub use manifest::Manifest;
 pub use select::{Selection, discover};
 

@@ -12,10 +12,10 @@ use super::diagnostic::Diagnostic;
 use super::fingerprint::Fingerprints;
 use super::repository::{Place, Repository};
 use super::{Report, annotation};
-use crate::finding::{self, Finding, Label, Lint};
+use crate::finding::{self, Applicability, Finding, Label, Lint, Suggestion};
 use crate::lints;
 use crate::policy::{LINT_PREFIX, Severity};
-use crate::source::printable_line;
+use crate::source::{Position, printable_line};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
 const ENCODED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -83,6 +83,7 @@ fn results(report: &Report, repository: &Repository) -> Vec<RuleResult> {
             partial_fingerprints: PartialFingerprints { own: fingerprint },
             code_flows: code_flow(repository, finding).into_iter().collect(),
             related_locations: related.collect(),
+            fixes: finding.suggestions.iter().filter_map(|suggestion| fix(report, repository, suggestion)).collect(),
         })
     });
     results.collect()
@@ -95,14 +96,40 @@ fn code_flow(repository: &Repository, finding: &Finding) -> Option<CodeFlow> {
 
 fn location(repository: &Repository, label: &Label) -> Location {
     let Place { path, start, end } = repository.place(label.span);
-    let artifact_location = ArtifactLocation { uri: utf8_percent_encode(&path, ENCODED_IN_PATHS).to_string() };
-    let region =
-        Region { start_line: start.line, start_column: start.column, end_line: end.line, end_column: end.column };
     Location {
         id: None,
-        physical_location: PhysicalLocation { artifact_location, region },
+        physical_location: PhysicalLocation { artifact_location: artifact(&path), region: region(start, end) },
         message: (!label.text.is_empty()).then(|| Message { text: escape(&printable_line(&label.text)) }),
     }
+}
+
+/// SARIF cannot say that a fix has blanks to fill in.
+fn fix(report: &Report, repository: &Repository, suggestion: &Suggestion) -> Option<Fix> {
+    if suggestion.applicability == Applicability::HasPlaceholders {
+        return None;
+    }
+    let mut by_path: IndexMap<String, Vec<Replacement>> = IndexMap::new();
+    for edit in &suggestion.edits {
+        by_path.entry(repository.place(edit.span).path).or_default().push(Replacement {
+            deleted_region: region(report.sources().start(edit.span), report.sources().end(edit.span)),
+            inserted_content: ArtifactContent { text: edit.text.clone() },
+        });
+    }
+    let changes = by_path
+        .into_iter()
+        .map(|(path, replacements)| ArtifactChange { artifact_location: artifact(&path), replacements });
+    Some(Fix {
+        description: Message { text: escape(&printable_line(&suggestion.message)) },
+        artifact_changes: changes.collect(),
+    })
+}
+
+fn artifact(path: &str) -> ArtifactLocation {
+    ArtifactLocation { uri: utf8_percent_encode(path, ENCODED_IN_PATHS).to_string() }
+}
+
+fn region(start: Position, end: Position) -> Region {
+    Region { start_line: start.line, start_column: start.column, end_line: end.line, end_column: end.column }
 }
 
 fn level(severity: Severity) -> Level {

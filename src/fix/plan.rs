@@ -1,0 +1,144 @@
+//! Chooses the suggestions that can be applied together, and works out each file's new text in memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Bounds, splice};
+use crate::finding::{Applicability, Edit};
+use crate::policy::Verdict;
+use crate::source::{FileId, Sources, Span};
+use crate::syntax::{Code, parse_file};
+
+#[derive(Default)]
+pub struct Plan {
+    /// By real path.
+    pub rewrites: BTreeMap<PathBuf, Rewrite>,
+    /// No suggestion that touches one of these is applied, in any file.
+    pub left_alone: BTreeMap<PathBuf, Obstacle>,
+    /// How many suggestions overlap an earlier one, and so wait for another analysis.
+    pub postponed: usize,
+}
+
+pub struct Rewrite {
+    pub before: Arc<str>,
+    pub after: String,
+    pub lints: BTreeSet<&'static str>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    #[error("it is outside the workspace")]
+    Outside,
+    #[error("it changed after it was read")]
+    Changed,
+    #[error("the fixed text would not parse, which is a bug in cargo-mcp-lint")]
+    Unparsable,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Each distinct change, in the order of the findings, with the lints that ask for it.
+type Wanted<'a> = IndexMap<&'a [Edit], BTreeSet<&'static str>>;
+
+/// The edits that were chosen for one file.
+#[derive(Default)]
+struct Chosen<'a> {
+    file: FileId,
+    edits: Vec<&'a Edit>,
+    lints: BTreeSet<&'static str>,
+}
+
+impl Plan {
+    /// `vet` may object to the new text of a file.
+    pub fn new(
+        verdict: &Verdict,
+        sources: &Sources,
+        bounds: &Bounds,
+        mut vet: impl FnMut(&Path, &Rewrite) -> Result<(), Obstacle>,
+    ) -> Self {
+        let wanted = wanted(verdict);
+        let mut plan = Plan::default();
+        let mut paths = FxHashMap::default();
+        for edit in wanted.keys().copied().flatten() {
+            let path = &sources.file(edit.span.file).path;
+            paths.entry(edit.span.file).or_insert_with(|| {
+                bounds.resolve(path).unwrap_or_else(|| {
+                    plan.left_alone.insert(path.clone(), Obstacle::Outside);
+                    path.clone()
+                })
+            });
+        }
+        // A file that must be left alone takes its suggestions out of the other files too.
+        loop {
+            let known_obstacles = plan.left_alone.len();
+            plan.rewrites.clear();
+            for (path, chosen) in plan.choose(&wanted, &paths) {
+                match chosen.rewrite(sources).and_then(|rewrite| vet(path, &rewrite).map(|()| rewrite)) {
+                    Ok(rewrite) if *rewrite.before == rewrite.after => {}
+                    Ok(rewrite) => drop(plan.rewrites.insert(path.to_owned(), rewrite)),
+                    Err(obstacle) => drop(plan.left_alone.insert(path.to_owned(), obstacle)),
+                }
+            }
+            if plan.left_alone.len() == known_obstacles {
+                return plan;
+            }
+        }
+    }
+
+    fn choose<'a>(
+        &mut self,
+        wanted: &Wanted<'a>,
+        paths: &'a FxHashMap<FileId, PathBuf>,
+    ) -> BTreeMap<&'a Path, Chosen<'a>> {
+        let path_of = |edit: &Edit| paths[&edit.span.file].as_path();
+        let mut by_path: BTreeMap<&Path, Chosen> = BTreeMap::new();
+        self.postponed = 0;
+        for (&edits, lints) in wanted {
+            if edits.iter().any(|edit| self.left_alone.contains_key(path_of(edit))) {
+                continue;
+            }
+            let is_taken = |edit: &Edit| {
+                by_path.get(path_of(edit)).is_some_and(|it| it.edits.iter().any(|own| overlap(own.span, edit.span)))
+            };
+            if edits.iter().any(is_taken) {
+                self.postponed += 1;
+                continue;
+            }
+            for edit in edits {
+                let chosen = by_path.entry(path_of(edit)).or_default();
+                chosen.file = edit.span.file;
+                chosen.edits.push(edit);
+                chosen.lints.extend(lints);
+            }
+        }
+        by_path
+    }
+}
+
+impl Chosen<'_> {
+    fn rewrite(self, sources: &Sources) -> Result<Rewrite, Obstacle> {
+        let before = sources.file(self.file).text.clone();
+        let after = splice(&before, 0..before.len(), self.edits).ok_or(Obstacle::Unparsable)?;
+        parse_file(&Code::file(self.file, after.as_str().into())).map_err(|_| Obstacle::Unparsable)?;
+        Ok(Rewrite { before, after, lints: self.lints })
+    }
+}
+
+fn wanted(verdict: &Verdict) -> Wanted<'_> {
+    let mut wanted = Wanted::new();
+    for (finding, _) in &verdict.findings {
+        for suggestion in finding.suggestions.iter().filter(|it| it.applicability == Applicability::MachineApplicable) {
+            wanted.entry(&suggestion.edits).or_default().insert(finding.lint.name);
+        }
+    }
+    wanted
+}
+
+/// Two edits that start at one place overlap even if they are insertions, since their order would be a guess.
+fn overlap(a: Span, b: Span) -> bool {
+    a.lo == b.lo || (a.lo < b.hi && b.lo < a.hi)
+}

@@ -1,3 +1,4 @@
+use super::rewrites::sites;
 use super::shared::leaks::{self, Words};
 use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
 use crate::flow::Exposed;
@@ -61,5 +62,9 @@ const WORDS: Words = Words {
 
 fn check(context: &Context) -> Vec<Finding> {
     let debugged = leaks::all(context.analysis).filter(|leak| leak.kind == Exposed::DebugOfError);
-    debugged.map(|leak| leak.finding(&LINT, context.analysis, &WORDS)).collect()
+    let report = |leak: leaks::Leak| {
+        let suggestion = sites::displayed(&context.analysis.sources, leak.span, leak.display_form());
+        leak.finding(&LINT, context.analysis, &WORDS).suggesting(suggestion)
+    };
+    debugged.map(report).collect()
 }

@@ -1,9 +1,12 @@
+use rustc_hash::FxHashSet;
+
+use super::rewrites::{call_tool, sites};
 use super::shared::{describe, escapes};
 use crate::finding::{Context, Documentation, Finding, Group, Help, Level, Lint};
 use crate::flow::{Analysis, Escape, Reply};
 use crate::protocol::{Channel, DefinedCode, SpecSection};
 use crate::source::Span;
-use crate::value::{Blame, StepKind};
+use crate::value::Blame;
 
 pub static LINT: Lint = Lint {
     name: "failure_as_protocol_error",
@@ -60,7 +63,17 @@ matches on the error's code has to read the result instead.
 };
 
 fn check(context: &Context) -> Vec<Finding> {
-    escapes::grouped(context.analysis, is_fault).map(|replies| report(context.analysis, &replies)).collect()
+    let analysis = context.analysis;
+    let conversions = call_tool::conversions(analysis);
+    // An error that is right for another request must stay what it is.
+    let right: FxHashSet<Span> =
+        analysis.replies.iter().filter(|reply| reply.tool.is_none()).filter_map(Reply::conversion).collect();
+    let mend = |reply: &&Reply| match reply.server {
+        Some(server) => conversions[server.0].mending(reply),
+        None => sites::rejection(analysis, reply).filter(|_| reply.conversion().is_some_and(|it| !right.contains(&it))),
+    };
+    let found = escapes::grouped(analysis, is_fault);
+    found.map(|replies| report(analysis, &replies).suggesting(replies.iter().filter_map(mend))).collect()
 }
 
 fn is_fault(reply: &Reply) -> bool {
@@ -91,7 +104,7 @@ fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
 
 /// The helper or `From` impl that makes the error, which other tools may use too.
 fn shared_conversion(reply: &Reply) -> Option<Span> {
-    let converted = reply.way.iter().find(|step| step.kind == StepKind::Converted)?.span;
+    let converted = reply.conversion()?;
     (converted != Span::default() && !reply.escape.span().contains(converted)).then_some(converted)
 }
 

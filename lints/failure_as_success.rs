@@ -1,3 +1,4 @@
+use super::rewrites::sites;
 use super::shared::{describe, escapes};
 use crate::finding::{Context, Documentation, Finding, Group, Help, Level, Lint};
 use crate::flow::{Analysis, Escape, Extent, Occasion, Reply};
@@ -50,7 +51,14 @@ answer, such as a health check, may be reported if nothing shows that this is it
 };
 
 fn check(context: &Context) -> Vec<Finding> {
-    escapes::grouped(context.analysis, is_fault).map(|replies| report(context.analysis, &replies)).collect()
+    let analysis = context.analysis;
+    // Other SDKs name their constructors otherwise, or wrap whatever a tool gives in a success.
+    let is_as_made = |reply: &Reply| {
+        reply.server.is_some() || analysis.unit(reply.unit).sdk.as_ref().is_none_or(|it| it.sdk.name == "rmcp")
+    };
+    let mend = |reply: &&Reply| sites::failed_result(&analysis.sources, reply.made.filter(|_| is_as_made(reply))?);
+    let found = escapes::grouped(analysis, is_fault);
+    found.map(|replies| report(analysis, &replies).suggesting(replies.iter().filter_map(mend))).collect()
 }
 
 fn is_fault(reply: &Reply) -> bool {

@@ -8,6 +8,7 @@ mod failure_as_success;
 mod legacy_error_code;
 mod panic_in_tool;
 mod reserved_error_code;
+mod rewrites;
 mod sensitive_error_leak;
 mod server_path_leak;
 mod shared;

@@ -1,5 +1,8 @@
+use std::rc::Rc;
+
+use super::rewrites::sites;
 use super::shared::describe;
-use crate::finding::{Context, Documentation, Finding, Group, Help, Label, Level, Lint};
+use crate::finding::{Context, Documentation, Finding, Group, Help, Label, Level, Lint, Suggestion};
 use crate::flow::{Analysis, Occasion, Reply};
 use crate::protocol::{Channel, INVALID_PARAMS, SpecSection};
 
@@ -94,5 +97,15 @@ fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
         )),
         ..Finding::new(&LINT, reply.unit, message, Label::new(reply.escape.span(), label))
     };
-    describe::with_ways(finding, &analysis.sources, replies.iter().copied())
+    describe::with_ways(finding, &analysis.sources, replies.iter().copied()).suggesting(mend(analysis, reply))
+}
+
+fn mend(analysis: &Analysis, reply: &Reply) -> Option<Rc<Suggestion>> {
+    let [code] = reply.codes.as_slice() else { return None };
+    let is_shared =
+        analysis.replies.iter().any(|other| other.occasion != Occasion::UnknownTool && other.codes.contains(code));
+    // A constant or a constructor elsewhere may serve code that we did not follow.
+    let is_own = reply.escape.span().contains(code.written)
+        || reply.way.iter().any(|step| step.span.contains(code.written) && step.span.file == reply.escape.span().file);
+    sites::invalid_params(&analysis.sources, reply.made?, code.written).filter(|_| is_own && !is_shared)
 }

@@ -1,3 +1,4 @@
+use super::rewrites::sites;
 use super::shared::texts::{self, Faults, Text};
 use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
 use crate::protocol::{self, Channel, SpecSection};
@@ -75,7 +76,13 @@ const STANDARD_WORDINGS: &[(i64, &str)] = &[
 
 fn check(context: &Context) -> Vec<Finding> {
     let advice = "log the cause, then say which operation or argument failed and whether to retry or what to change";
-    let report = |fault| texts::finding(&LINT, context.analysis, fault, "does not say what went wrong", advice);
+    let report = |fault| {
+        let finding = texts::finding(&LINT, context.analysis, fault, "does not say what went wrong", advice);
+        let literal = Some(finding.primary.span).filter(|&span| context.analysis.sources.text(span).ends_with('"'));
+        finding.suggesting(
+            literal.map(|span| sites::placeholder("name what failed", span, r#""<what failed>: <what to do>""#)),
+        )
+    };
     faults(context).into_iter().map(report).collect()
 }
 

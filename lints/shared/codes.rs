@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::describe;
 use crate::finding::{Finding, Help, Label, Lint};
 use crate::flow::{Analysis, CodeSite, Occasion};
+use crate::lints::rewrites::sites;
 
 const SHOWN_USES: usize = 3;
 
@@ -25,10 +26,17 @@ pub fn speaks_of(site: &CodeSite, stems: &[&str]) -> bool {
 }
 
 pub fn finding(lint: &'static Lint, site: &CodeSite, message: String, label: String) -> Finding {
+    let written = site.code.written;
+    // Anything longer is a constructor or a constant of an SDK.
+    let is_number = written.len() <= "-32_000".len();
     let uses = site.uses.iter().filter(|span| !span.contains(site.code.written)).take(SHOWN_USES);
     Finding {
         way: uses.map(|&span| Label::new(span, "an error is made with it here")).collect(),
         help: Some(Help::advice("use a standard JSON-RPC code, or one of your own outside -32768..=-32000")),
+        suggestions: is_number
+            .then(|| sites::placeholder("choose another code", written, "/* code */"))
+            .into_iter()
+            .collect(),
         ..Finding::new(lint, site.unit, message, Label::new(site.code.written, label))
     }
 }

@@ -2,13 +2,13 @@
 
 use super::describe;
 use crate::finding::{Finding, Help, Label, Lint};
-use crate::flow::{Analysis, Exposed, Reply};
+use crate::flow::{Analysis, DisplayForm, Exposed, Reply};
 use crate::source::Span;
 
 /// One placeholder or call, and the replies whose text it fills.
 pub struct Leak<'a> {
     pub kind: Exposed,
-    span: Span,
+    pub span: Span,
     replies: Vec<&'a Reply>,
 }
 
@@ -43,6 +43,12 @@ pub struct Words {
 }
 
 impl Leak<'_> {
+    /// What holds for each value that gets here.
+    pub fn display_form(&self) -> DisplayForm {
+        let here = self.replies.iter().flat_map(|reply| &reply.exposures).filter(|exposure| exposure.span == self.span);
+        here.map(|exposure| exposure.display).min().unwrap_or(DisplayForm::Missing)
+    }
+
     pub fn finding(&self, lint: &'static Lint, analysis: &Analysis, words: &Words) -> Finding {
         let reply = self.replies[0];
         let tools = describe::tools_of(self.replies.iter().copied());

@@ -70,6 +70,19 @@ impl Finding {
         }
     }
 
+    pub fn suggesting(mut self, suggestions: impl IntoIterator<Item = Rc<Suggestion>>) -> Self {
+        self.add_suggestions(suggestions);
+        self
+    }
+
+    pub fn add_suggestions(&mut self, suggestions: impl IntoIterator<Item = Rc<Suggestion>>) {
+        for new in suggestions {
+            if self.suggestions.iter().all(|known| !Rc::ptr_eq(known, &new) && known.edits != new.edits) {
+                self.suggestions.push(new);
+            }
+        }
+    }
+
     /// Every place that it touches, the primary one first.
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         std::iter::once(&self.primary).chain(&self.way).chain(&self.others).chain(&self.further)

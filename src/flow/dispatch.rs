@@ -15,7 +15,7 @@ use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
 use super::replies::Audience;
 use super::survey::Survey;
-use super::{Occasion, Tool, ToolId, silences};
+use super::{Occasion, ServerId, Tool, ToolId, silences};
 use crate::program::{FunctionId, Head};
 use crate::protocol::Channel;
 use crate::source::{Name, Span};
@@ -23,6 +23,7 @@ use crate::value::{Blame, Origin, StepKind};
 
 struct Dispatcher {
     handler: Handler,
+    server: Option<ServerId>,
     names: IndexMap<Name, Span>,
     looks_up_names: bool,
     /// Whether it serves other requests too.
@@ -61,7 +62,9 @@ impl Survey {
             }
             let router = self.router_of(tool, &dispatchers, &servers);
             router.into_iter().for_each(|index| routed[index].extend(tool.name));
-            self.serve_declared(tool, router.map(|index| &dispatchers[index]));
+            let router = router.map(|index| &dispatchers[index]);
+            let server = router.map_or_else(|| self.generated_server(tool, &entries.generated), |it| it.server);
+            self.serve_declared(tool, router, server);
         }
         for (dispatcher, routed) in dispatchers.iter().zip(&routed) {
             self.serve_by_name(dispatcher, routed);
@@ -69,10 +72,11 @@ impl Survey {
         for handler in
             entries.others.iter().chain(dispatchers.iter().filter(|it| it.tests_method).map(|it| &it.handler))
         {
-            let audience =
-                Audience { unit: handler.unit, tool: None, occasion: Occasion::OtherRequest, homes: &Homes::default() };
+            let homes = Homes::default();
+            let audience = Audience::new(handler.unit, None, Occasion::OtherRequest, &homes);
             let outcomes = self.ask(handler, Scenario::OtherRequest).outcomes.all;
-            self.add_replies(outcomes.iter().filter(|it| it.channel == Channel::ProtocolError), &audience);
+            let errors: Vec<_> = outcomes.iter().filter(|it| it.channel == Channel::ProtocolError).collect();
+            self.add_replies(&errors, &audience);
         }
     }
 
@@ -86,14 +90,17 @@ impl Survey {
     }
 
     fn study(&mut self, handler: Handler) -> Dispatcher {
-        let (mut names, mut routes) = (IndexMap::new(), Vec::new());
+        let (mut names, mut routes, mut routers) = (IndexMap::new(), Vec::new(), Vec::new());
         let (mut looks_up_names, mut tests_method) = (false, false);
         for effect in self.ask(&handler, Scenario::AnyTool).run.effects {
             match effect {
                 Effect::TestedName(name, span) => drop(names.insert(name, span)),
                 Effect::LookedUpName => looks_up_names = true,
                 Effect::TestedMethod => tests_method = true,
-                Effect::Routed(server) => routes.push(server),
+                Effect::Routed(server, router) => {
+                    routes.push(server);
+                    routers.extend(router);
+                }
                 _ => {}
             }
         }
@@ -109,8 +116,10 @@ impl Survey {
         } else {
             FxHashSet::default()
         };
+        let server = self.add_written_server(&handler, &routers);
         Dispatcher {
             handler,
+            server,
             names,
             looks_up_names,
             tests_method,
@@ -137,7 +146,7 @@ impl Survey {
             .or_else(|| find(&|it| has_router(it) && !servers.contains(&owner) && is_near(it)))
     }
 
-    fn serve_declared(&mut self, tool: &Declared, router: Option<&Dispatcher>) {
+    fn serve_declared(&mut self, tool: &Declared, router: Option<&Dispatcher>, server: Option<ServerId>) {
         let handler = &tool.handler;
         let Run { value, effects } =
             self.run(handler.unit, Scenario::Anything, |evaluator| handler.call(evaluator, Given::Arguments));
@@ -149,13 +158,9 @@ impl Survey {
             around = served.run.effects;
             router.narrow(&mut outcomes, Some(tool.name.unwrap_or_default()));
         }
-        let id = self.add_served_tool(
-            handler,
-            tool.name,
-            handler.name_span,
-            &outcomes,
-            &Homes::default().or(handler.extent),
-        );
+        let homes = Homes::default().or(handler.extent);
+        let audience = Audience { is_routed: true, ..Audience::new(handler.unit, server, Occasion::ToolCall, &homes) };
+        let id = self.add_served_tool(handler, tool.name, handler.name_span, &outcomes, audience);
         self.add_panics(id, silences::panics(&effects), [&effects, &around]);
     }
 
@@ -212,7 +217,8 @@ impl Survey {
             };
             if is_tool {
                 let homes = self.homes(&served, &callers).or(handler.extent);
-                let id = self.add_served_tool(handler, name, span, &served.outcomes, &homes);
+                let audience = Audience::new(handler.unit, dispatcher.server, Occasion::ToolCall, &homes);
+                let id = self.add_served_tool(handler, name, span, &served.outcomes, audience);
                 let effects = &served.run.effects;
                 self.add_panics(
                     id,
@@ -241,10 +247,7 @@ impl Survey {
                 _ => (Occasion::ToolCall, None),
             };
             let homes = Homes { refusals, ..Homes::default() }.or(handler.extent);
-            self.add_replies(
-                [outcome].into_iter(),
-                &Audience { unit: handler.unit, tool: None, occasion, homes: &homes },
-            );
+            self.add_replies(&[outcome], &Audience::new(handler.unit, dispatcher.server, occasion, &homes));
         }
     }
 
@@ -267,7 +270,7 @@ impl Survey {
         name: Option<Name>,
         span: Span,
         outcomes: &Outcomes,
-        homes: &Homes,
+        audience: Audience,
     ) -> ToolId {
         let is_followed = !outcomes.has_gaps
             && outcomes
@@ -275,8 +278,8 @@ impl Survey {
                 .iter()
                 .all(|outcome| outcome.history.blame() != Blame::Unknown || outcome.channel != Channel::ProtocolError);
         let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
-        let audience = Audience { unit: handler.unit, tool: Some(tool), occasion: Occasion::ToolCall, homes };
-        self.add_replies(outcomes.all.iter(), &audience);
+
+        self.add_replies(&outcomes.all.iter().collect::<Vec<_>>(), &Audience { tool: Some(tool), ..audience });
         tool
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::eval::{Delivering, Evaluator, Scenario};
 use super::parameters::Given;
 use super::survey::{Survey, function_value};
-use super::{UnitId, guesses};
+use super::{ServerId, UnitId, guesses};
 use crate::program::{FunctionId, Head, ImplId, Member, Resolved, Ty};
 use crate::sdk::{Delivery, Entry, InUse, Naming};
 use crate::source::{Name, Span};
@@ -21,6 +21,8 @@ pub(super) struct Entries {
     pub dispatchers: Vec<Handler>,
     /// These serve other requests than `tools/call`.
     pub others: Vec<Handler>,
+    /// The servers whose dispatcher a macro writes, with their types.
+    pub generated: Vec<(UnitId, Head, ServerId)>,
     /// The types with a tool trait that were seen being registered under a name.
     pub registered_types: FxHashSet<Head>,
 }

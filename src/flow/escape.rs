@@ -21,6 +21,10 @@ impl Homes {
         self
     }
 
+    pub fn hold(&self, span: Span) -> bool {
+        self.functions.iter().chain(&self.arms).any(|home| home.contains(span))
+    }
+
     /// `made` is where the reply is written, for one that took no steps.
     pub fn escape(&self, way: &[Step], made: Option<Span>) -> Escape {
         if let Some(span) = self.refusal(way) {

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::eval::is_database_type;
-use super::{Exposed, Exposure, guesses, wire};
-use crate::program::Program;
+use super::{DisplayForm, Exposed, Exposure, guesses, wire};
+use crate::program::{Head, Program};
 use crate::source::Span;
 use crate::value::{Alt, Interest, Origin, Piece, Role, Shape, Tag, Value};
 
-pub(super) fn exposures(program: &Program, values: [&Value; 2]) -> Vec<Exposure> {
+pub(super) fn exposures(program: &mut Program, values: [&Value; 2]) -> Vec<Exposure> {
     let mut search = Search { program, seen: FxHashSet::default(), found: Vec::new() };
     values.into_iter().for_each(|value| search.debugged_errors(value));
     search.seen.clear();
@@ -17,7 +17,7 @@ pub(super) fn exposures(program: &Program, values: [&Value; 2]) -> Vec<Exposure>
 }
 
 struct Search<'p> {
-    program: &'p Program,
+    program: &'p mut Program,
     seen: FxHashSet<u64>,
     found: Vec<Exposure>,
 }
@@ -46,11 +46,41 @@ impl Search<'_> {
                 continue;
             }
             if let Shape::Text(pieces) = &alt.shape {
-                let spans = pieces.iter().filter_map(Piece::debugged_error);
-                self.found.extend(spans.map(|span| Exposure { kind: Exposed::DebugOfError, span }));
+                for piece in pieces.iter() {
+                    if let (Piece::Debug(errors, _), Some(span)) = (piece, piece.debugged_error()) {
+                        let display = self.display_form(errors, span);
+                        self.found.push(Exposure { kind: Exposed::DebugOfError, span, display });
+                    }
+                }
             }
             alt.for_each_part(|part| self.debugged_errors(part));
         }
+    }
+
+    fn display_form(&mut self, errors: &Value, placeholder: Span) -> DisplayForm {
+        let before = self.program.sources.text(Span { lo: 0, ..placeholder });
+        let function = &before[before.rfind("fn ").unwrap_or_default()..];
+        // What a generic function or a macro may do with a value does not depend on the value.
+        let is_generic = function.contains("Debug") || function.contains('$');
+        let form = |alt: &Alt| match alt.ty().head {
+            Head::List | Head::Option | Head::Result | Head::Tuple => DisplayForm::Missing,
+            Head::Extern(krate, _) if matches!(krate.as_str(), "anyhow" | "eyre") => DisplayForm::Chain,
+            Head::Extern(_, name) if name.ends_with("Error") => DisplayForm::Known,
+            head @ Head::Adt(id) => {
+                let attributes = &self.program.adt(id).syntax.attributes;
+                let is_derived = ["Error", "Display"].iter().any(|name| attributes.has_word("derive", name));
+                let has_impl = is_derived || self.program.trait_method(head, "Display", "fmt").is_some();
+                if has_impl { DisplayForm::Known } else { DisplayForm::Missing }
+            }
+            _ if alt.tag() == Some(Tag::SdkError) || alt.origin == Origin::Database => DisplayForm::Known,
+            _ => {
+                let source = alt.history.first_span().map_or("", |span| self.program.sources.text(span));
+                let path = source.split('(').next().unwrap_or_default();
+                if path.contains("fs::") || path.contains("File::") { DisplayForm::Known } else { DisplayForm::Likely }
+            }
+        };
+        let weakest = errors.iter().map(form).min().unwrap_or(DisplayForm::Missing);
+        if is_generic { weakest.min(DisplayForm::Likely) } else { weakest }
     }
 
     /// Looks only at what is sure to be written: of an error whose `Display` is not known, no field is.
@@ -60,7 +90,8 @@ impl Search<'_> {
             // The fix for a driver's error is where the reply is worded, not in each query.
             let span = |kind| if kind == Exposed::DatabaseError { place.outermost } else { place.innermost };
             let kind = exposed(alt).filter(|&kind| kind != Exposed::ServerPath || !may_be_callers);
-            self.found.extend(kind.and_then(|kind| Some(Exposure { kind, span: span(kind)? })));
+            self.found
+                .extend(kind.and_then(|kind| Some(Exposure { kind, span: span(kind)?, display: DisplayForm::Known })));
             if !self.seen.insert(alt.identity) {
                 continue;
             }

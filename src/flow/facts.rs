@@ -3,7 +3,7 @@
 use crate::protocol::{Channel, Revision};
 use crate::sdk::{InUse, Remedy};
 use crate::source::{FileId, Name, Problem, Sources, Span};
-use crate::value::{Blame, Origin, Step};
+use crate::value::{Blame, Origin, Step, StepKind};
 use crate::workspace::{PackageId, Target};
 
 #[derive(Default)]
@@ -12,6 +12,7 @@ pub struct Analysis {
     /// Files that could not be read or parsed.
     pub problems: Vec<Problem>,
     pub units: Vec<Unit>,
+    pub servers: Vec<Server>,
     pub tools: Vec<Tool>,
     pub replies: Vec<Reply>,
     pub silences: Vec<Silence>,
@@ -39,6 +40,52 @@ pub struct UnitId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ToolId(pub usize);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ServerId(pub usize);
+
+/// A server to which code can be added that sees the outcome of each of its tools.
+#[derive(Clone)]
+pub struct Server {
+    pub sdk: InUse,
+    pub entrance: Entrance,
+    /// The SDK's items that are imported there, each with the name that it has there.
+    pub imported: Vec<(Name, &'static str)>,
+    pub globs: Vec<Vec<Name>>,
+    pub is_result_shadowed: bool,
+}
+
+/// Where a server's `call_tool` comes from. A `block` reaches from `impl` to the closing brace.
+#[derive(Clone)]
+pub enum Entrance {
+    /// An attribute on the handler's impl writes it.
+    Generated {
+        block: Span,
+        attribute: Span,
+        router: Option<Span>,
+        has_other_options: bool,
+    },
+    /// A flag on the impl with the tools writes the handler's whole impl.
+    Implied {
+        block: Span,
+        attribute: Span,
+        flag: Span,
+        router: Option<Span>,
+    },
+    Written(WrittenEntrance),
+}
+
+#[derive(Clone)]
+pub struct WrittenEntrance {
+    /// With its braces.
+    pub body: Span,
+    pub tail: Span,
+    pub is_tail_a_variable: bool,
+    /// The SDK's router, if it can be asked when the function starts.
+    pub router: Option<Span>,
+    /// An expression for the tool's name when the function starts.
+    pub requested_name: Option<Name>,
+}
+
 pub struct Tool {
     /// `None` stands for all the tools whose names are only known at run time.
     pub name: Option<Name>,
@@ -56,6 +103,7 @@ pub struct Reply {
     pub unit: UnitId,
     /// `None` if no tool has been chosen.
     pub tool: Option<ToolId>,
+    pub server: Option<ServerId>,
     pub occasion: Occasion,
     pub channel: Channel,
     /// The codes that a JSON-RPC error may have, as far as we know them.
@@ -72,6 +120,10 @@ pub struct Reply {
     /// From the cause to the reply.
     pub way: Vec<Step>,
     pub escape: Escape,
+    /// The call or literal that makes the error or the result. For a success, only if it makes no true one too.
+    pub made: Option<Span>,
+    /// Whether the SDK's router chose the tool.
+    pub is_routed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,6 +181,17 @@ pub struct Exposure {
     pub kind: Exposed,
     /// The placeholder or call that puts it into the text.
     pub span: Span,
+    pub display: DisplayForm,
+}
+
+/// What is known of the `Display` form of a value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum DisplayForm {
+    Missing,
+    Likely,
+    Known,
+    /// It shows its causes only with `{:#}`.
+    Chain,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -211,6 +274,13 @@ impl Analysis {
     pub fn remedy(&self, reply: &Reply) -> Remedy {
         let sdk = reply.tool.map_or(&self.unit(reply.unit).sdk, |tool| &self.tool(tool).sdk);
         sdk.as_ref().map_or(Remedy::HAND_WRITTEN, InUse::remedy)
+    }
+}
+
+impl Reply {
+    /// Where its JSON-RPC error is first made, before an SDK or a dispatcher rewords it.
+    pub fn conversion(&self) -> Option<Span> {
+        self.way.iter().find(|step| step.kind == StepKind::Converted).map(|step| step.span)
     }
 }
 

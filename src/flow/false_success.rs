@@ -1,13 +1,28 @@
 //! Finds the content of a successful result that, as a whole, reports a failure.
 
+use super::outcome::{Outcome, longer};
 use super::text::opening;
 use super::{guesses, wire};
 use crate::program::Program;
+use crate::protocol::Channel;
 use crate::value::{Alt, History, Piece, Role, Shape, StepKind, Tag, Value};
 
-/// Each text or object that `content` may be and that says the tool failed.
+#[derive(Default)]
+pub(super) struct Content {
+    /// Each text or object that it may be and that says the tool failed.
+    pub reports: Value,
+    pub may_be_other: bool,
+}
+
+pub(super) fn read_content(program: &Program, outcome: &Outcome) -> Content {
+    let mut may_be_other = false;
+    let answers_failure = outcome.channel == Channel::IsError || is_after_failure(&outcome.history);
+    Content { reports: failure_reports(program, &outcome.text, answers_failure, &mut may_be_other), may_be_other }
+}
+
 /// `answers_failure` tells that it was written because something had failed.
-pub(super) fn failure_reports(program: &Program, content: &Value, answers_failure: bool) -> Value {
+fn failure_reports(program: &Program, content: &Value, answers_failure: bool, may_be_other: &mut bool) -> Value {
+    *may_be_other |= content.is_empty();
     content.flat_map(|alt| {
         let answers_failure = answers_failure || is_after_failure(&alt.history);
         let inner = match &alt.shape {
@@ -28,12 +43,12 @@ pub(super) fn failure_reports(program: &Program, content: &Value, answers_failur
             _ => Value::Never,
         };
         // What only wraps a report has taken the later steps.
-        failure_reports(program, &inner, answers_failure)
-            .map(|report| report.with_history(super::outcome::longer(report, alt)))
+        failure_reports(program, &inner, answers_failure, may_be_other)
+            .map(|report| report.with_history(longer(report, alt)))
     })
 }
 
-pub(super) fn is_after_failure(history: &History) -> bool {
+fn is_after_failure(history: &History) -> bool {
     history.role == Role::Plain
         && history.cause.is_some()
         && history.steps().first().is_some_and(|step| step.kind == StepKind::Raised)

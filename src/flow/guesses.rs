@@ -413,3 +413,8 @@ pub fn refuses_by_policy(message: &str) -> bool {
         &["abled", "denied", "allowed", "blocked", "forbidden", "policy", "permi", "authoriz", "scope", "limit"],
     )
 }
+
+/// Whether a message says that there is no such tool.
+pub fn denies_tool(message: &str) -> bool {
+    cause_by_wording(message) == Some(Origin::ToolName)
+}

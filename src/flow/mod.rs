@@ -15,6 +15,7 @@ mod outcome;
 mod parameters;
 mod registered;
 mod replies;
+mod servers;
 mod silences;
 mod survey;
 mod text;
@@ -28,6 +29,7 @@ use crate::sdk;
 use crate::workspace::Workspace;
 
 pub use facts::*;
+pub use guesses::denies_tool;
 use survey::Survey;
 
 /// Needs a deep stack, on this thread and on rayon's.
@@ -40,6 +42,9 @@ pub fn analyze(workspace: Rc<Workspace>) -> Analysis {
         survey.find_hand_written(unit, &mut entries);
         survey.find_declared(unit, &mut entries);
         survey.find_registered(unit, &mut entries);
+        entries
+            .generated
+            .extend(survey.find_generated_servers(unit).into_iter().map(|(owner, server)| (unit, owner, server)));
     }
     survey.serve(entries);
     for unit in survey.unit_ids() {

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::escape::Homes;
 use super::eval::CodeUse;
 use super::exposures::exposures;
-use super::false_success::{failure_reports, is_after_failure};
+use super::false_success::{Content, read_content};
 use super::outcome::{Outcome, longer};
 use super::survey::Survey;
-use super::{Exposed, Extent, Occasion, Reply, ToolId, UnitId, Wording, guesses, text};
+use super::{Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
 use crate::source::{Name, Span};
 use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
@@ -17,32 +17,49 @@ use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
 pub(super) struct Audience<'a> {
     pub unit: UnitId,
     pub tool: Option<ToolId>,
+    pub server: Option<ServerId>,
+    pub is_routed: bool,
     pub occasion: Occasion,
     pub homes: &'a Homes,
 }
 
-impl Survey {
-    pub fn add_replies<'o>(&mut self, outcomes: impl Iterator<Item = &'o Outcome> + Clone, audience: &Audience) {
-        let failed = outcomes.clone().filter(|outcome| outcome.channel == Channel::IsError);
-        let reports = failed.flat_map(|outcome| failure_reports(&self.evaluator.program, &outcome.text, true).to_vec());
-        let flagged: FxHashSet<Span> = reports.filter_map(|report| report.span()).collect();
-        outcomes.for_each(|outcome| self.add_reply(outcome, audience, &flagged));
+impl<'a> Audience<'a> {
+    pub fn new(unit: UnitId, server: Option<ServerId>, occasion: Occasion, homes: &'a Homes) -> Self {
+        Audience { unit, tool: None, server, is_routed: false, occasion, homes }
     }
+}
 
-    /// A report that is also `flagged` went through a test that we cannot decide, which is there to tell them apart.
-    fn add_reply(&mut self, outcome: &Outcome, audience: &Audience, flagged: &FxHashSet<Span>) {
-        if outcome.channel != Channel::Success || audience.occasion == Occasion::UnknownTool {
-            return self.add_failure(outcome, audience, Extent::Whole);
-        }
+impl Survey {
+    pub fn add_replies(&mut self, outcomes: &[&Outcome], audience: &Audience) {
         let is_verdict =
             audience.tool.is_none() || self.tool_name(audience).is_some_and(|name| guesses::gives_verdict(&name));
-        let reports = if is_verdict {
-            Value::Never
-        } else {
-            failure_reports(&self.evaluator.program, &outcome.text, is_after_failure(&outcome.history))
+        let read = |outcome: &&Outcome| match outcome.channel {
+            Channel::Success | Channel::IsError if !is_verdict => read_content(&self.evaluator.program, outcome),
+            _ => Content::default(),
         };
-        let reports = reports.filter(|report| report.span().is_none_or(|span| !flagged.contains(&span)));
+        let contents: Vec<(&Outcome, Content)> = outcomes.iter().map(|outcome| (*outcome, read(outcome))).collect();
+        let on = |channel| contents.iter().filter(move |(outcome, _)| outcome.channel == channel);
+        // A report that may also be flagged went through a test that we cannot decide, which is there to flag it.
+        let flagged: FxHashSet<Span> =
+            on(Channel::IsError).flat_map(|(_, it)| it.reports.iter()).filter_map(|it| it.span()).collect();
+        let succeeding: FxHashSet<Span> =
+            on(Channel::Success).filter(|(_, it)| it.may_be_other).filter_map(|(it, _)| it.span).collect();
+        for (outcome, content) in &contents {
+            if outcome.channel == Channel::Success && audience.occasion != Occasion::UnknownTool {
+                let reports =
+                    content.reports.filter(|report| report.span().is_none_or(|span| !flagged.contains(&span)));
+                self.add_success(outcome, &reports, outcome.span.filter(|span| !succeeding.contains(span)), audience);
+            } else {
+                self.add_failure(outcome, audience, Extent::Whole, outcome.span);
+            }
+        }
+    }
+
+    fn add_success(&mut self, outcome: &Outcome, reports: &Value, made: Option<Span>, audience: &Audience) {
         for report in reports.iter() {
+            // A helper elsewhere may make the successes of other tools.
+            let made =
+                made.filter(|&made| audience.homes.hold(made) || report.span().is_some_and(|span| made.contains(span)));
             let mut history = longer(report, &report.with_history(outcome.history.clone()));
             if let (None, Some(span)) = (report.history.first_span(), report.span()) {
                 history =
@@ -52,14 +69,15 @@ impl Survey {
                 &Outcome { text: report.clone().into(), history, ..outcome.clone() },
                 audience,
                 Extent::Whole,
+                made,
             );
         }
         if reports.is_empty() && outcome.history.role.is_failure() {
-            self.add_failure(outcome, audience, Extent::Part);
+            self.add_failure(outcome, audience, Extent::Part, None);
         }
     }
 
-    fn add_failure(&mut self, outcome: &Outcome, audience: &Audience, extent: Extent) {
+    fn add_failure(&mut self, outcome: &Outcome, audience: &Audience, extent: Extent, made: Option<Span>) {
         let history = &outcome.history;
         let is_expected = matches!(audience.occasion, Occasion::UnknownTool | Occasion::RefusedTool);
         let text = if outcome.is_conditional { of_failures(&outcome.text) } else { outcome.text.clone() };
@@ -73,7 +91,7 @@ impl Survey {
         let blame = if is_expected { Blame::ToolName } else { blame(outcome, &wordings) };
         // The text that stands in for output which cannot be serialized is never sent in practice.
         let extent = if outcome.channel == Channel::Success && blame == Blame::Server { Extent::Part } else { extent };
-        let mut exposures = exposures(&self.evaluator.program, [&text, &outcome.details]);
+        let mut exposures = exposures(&mut self.evaluator.program, [&text, &outcome.details]);
         let is_callers_query = self.tool_name(audience).is_some_and(|name| guesses::runs_callers_query(&name));
         // The rest of a success is what the caller asked for, paths and all.
         exposures.retain(|exposure| match exposure.kind {
@@ -85,6 +103,9 @@ impl Survey {
         self.facts.replies.push(Reply {
             unit: audience.unit,
             tool: audience.tool,
+            server: audience.server,
+            is_routed: audience.is_routed,
+            made,
             occasion: audience.occasion,
             channel: outcome.channel,
             codes: outcome.codes.clone(),

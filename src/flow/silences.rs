@@ -34,12 +34,14 @@ impl Survey {
         let unit = self.tool(tool).unit;
         let writes: Vec<Span> =
             run.effects.iter().filter_map(|it| if let Effect::Wrote(span) = it { Some(*span) } else { None }).collect();
+        let sources = &self.evaluator.program.sources;
+        let is_flush = |call: Span| sources.text(call).starts_with("flush") || sources.text(call).contains(r#""\n""#);
         let is_tools_failure = |error: &Alt| {
             let history = &error.history;
             history.is_dispatched()
                 && history.blame() == Blame::Work
                 && !writes.is_empty()
-                && history.first_span().is_none_or(|source| !writes.contains(&source))
+                && history.first_span().is_none_or(|source| !writes.contains(&source) && !is_flush(source))
         };
         for (error, exit) in loop_exits(&run.value).filter(|(error, _)| is_tools_failure(error)) {
             let source = error.history.first_span().filter(|&source| !exit.span.contains(source));

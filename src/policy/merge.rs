@@ -39,10 +39,6 @@ fn absorb(first: &mut Finding, later: Finding) {
     }
     first.others.extend(later.others);
     first.further.extend(later.way.into_iter().chain(later.further));
-    for suggestion in later.suggestions {
-        if first.suggestions.iter().all(|known| known.edits != suggestion.edits) {
-            first.suggestions.push(suggestion);
-        }
-    }
+    first.add_suggestions(later.suggestions);
     first.tools.extend(later.tools);
 }

@@ -7,6 +7,7 @@ mod levels;
 mod merge;
 mod scope;
 mod settings;
+mod sparing;
 mod suppression;
 
 use std::collections::BTreeSet;
@@ -77,17 +78,23 @@ pub fn judge(mut findings: Vec<Finding>, scope: &Scope, policy: &Policy) -> Resu
     let own_files = scope.units().flat_map(|unit| &unit.files).copied();
     let files: BTreeSet<_> = own_files.chain(findings.iter().map(|finding| finding.primary.span.file)).collect();
     let mut suppressions = Suppressions::read(sources, files.into_iter().filter(|&file| !scope.excludes(file)));
-    findings.retain(|finding| {
-        let is_suppressed = suppressions.hide(finding, sources);
-        let Some(ruling) = ruling(finding).filter(|_| scope.covers(finding)) else { return false };
-        let is_hidden = is_suppressed && !ruling.is_forbidden();
-        verdict.suppressed += usize::from(is_hidden);
-        !is_hidden
-    });
+    let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+    for finding in findings {
+        let is_suppressed = suppressions.hide(&finding, sources);
+        match ruling(&finding).filter(|_| !scope.excludes(finding.primary.span.file)) {
+            None => hidden.push(finding),
+            Some(ruling) if is_suppressed && !ruling.is_forbidden() => {
+                verdict.suppressed += usize::from(scope.covers(&finding));
+                hidden.push(finding);
+            }
+            Some(_) => shown.extend(scope.covers(&finding).then_some(finding)),
+        }
+    }
+    sparing::spare(&mut shown, &hidden, scope);
     let fully_checked = scope.fully_checked_files();
     verdict.notices = in_order(suppressions.into_notices(|file| fully_checked.contains(&file)).iter(), sources);
 
-    let mut findings = merge::duplicates(findings);
+    let mut findings = merge::duplicates(shown);
     verdict.baseline = baseline::apply(&mut findings, scope, &policy.levels, &policy.baseline, policy.baseline_action)?;
     if let Some(changes) = &policy.changes {
         let before = findings.len();

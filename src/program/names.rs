@@ -288,6 +288,16 @@ impl Program {
         }
     }
 
+    /// Whether the name of a type means something else here than it does in the prelude.
+    pub fn is_declared(&mut self, module: ModuleId, name: Name) -> bool {
+        self.in_scope(module, name, Namespace::Type, None).is_some()
+    }
+
+    /// The paths, as written, from which a module imports everything.
+    pub fn glob_imports(&self, module: ModuleId) -> Vec<Vec<Name>> {
+        self.module(module).globs.iter().map(|glob| glob.path.clone()).collect()
+    }
+
     /// The first segments of all imports of a crate, which name the crates that it uses.
     pub fn imported_crates(&self, krate: CrateId) -> FxHashSet<Name> {
         let modules = self.modules.iter().filter(|module| module.krate == krate);

@@ -33,6 +33,25 @@ pub const SDK: Sdk = Sdk {
     ]),
     rewrites_missing_resource: Some((1, 8, 0)),
     strips_raw_prefix: (3, 14, 0),
+    rewrite_names: &[
+        "CallToolRequestParam",
+        "CallToolRequestParams",
+        "CallToolResponse",
+        "CallToolResult",
+        "Content",
+        "ContentBlock",
+        "ErrorData",
+        "ListToolsResult",
+        "McpError",
+        "PaginatedRequestParam",
+        "PaginatedRequestParams",
+        "RequestContext",
+        "RoleServer",
+        "ServerHandler",
+        "Tool",
+        "ToolCallContext",
+        "tool_handler",
+    ],
     ..Sdk::USUAL
 };
 

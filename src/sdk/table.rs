@@ -32,6 +32,8 @@ pub struct Sdk {
     pub strips_raw_prefix: Release,
     pub codes: Codes,
     pub panics: Panics,
+    /// The names that a rewrite of `call_tool` may use where they are imported. Empty if there is no such rewrite.
+    pub rewrite_names: &'static [&'static str],
 }
 
 /// What becomes of a panic in a handler.
@@ -287,6 +289,7 @@ impl Sdk {
         strips_raw_prefix: FIRST,
         codes: Codes::Sent,
         panics: Panics::Escape,
+        rewrite_names: &[],
     };
 
     pub fn dispatches_by(&self, name: &str) -> bool {

@@ -97,7 +97,6 @@ pub struct Trait {
 
 pub struct Impl {
     /// From `impl` to the closing brace.
-    #[expect(dead_code)]
     pub span: Span,
     pub attributes: Attributes,
     pub generics: Vec<Generic>,

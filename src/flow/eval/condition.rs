@@ -6,6 +6,7 @@ use super::pattern::Split;
 use super::wrappers::{option_sides, result_sides};
 use super::{Evaluator, Locals};
 use crate::program::{Resolved, Ty};
+use crate::protocol::DefinedCode;
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, ExprKind, Operator, Pattern};
 use crate::value::{Alt, Blame, History, Origin, Role, Shape, StepKind, Tag, Value};
@@ -235,6 +236,7 @@ impl Evaluator {
         }
         match (&a.shape, &b.shape) {
             (Shape::Bool(a), Shape::Bool(b)) => (a == b).into(),
+            (Shape::Unknown(_), &Shape::Int(code, _)) if is_ordinary_code(a, code..=code) => Truth::No,
             _ if let (Some(a), Some(b)) = (code_of(a), code_of(b)) => (a == b).into(),
             _ if let (Some((a, _)), Some((b, _))) = (a.as_literal(), b.as_literal()) => (a == b).into(),
             (Shape::Record(first), Shape::Record(second))
@@ -274,8 +276,14 @@ pub(super) fn in_range(range: &Alt, alt: &Alt) -> Truth {
     let bound = |name: &str| code_of(range.record()?.field(name)?.only()?);
     match (code_of(alt), bound("start"), bound("last").or(bound("end").map(|end| end - 1))) {
         (Some(number), Some(start), Some(last)) => (start..=last).contains(&number).into(),
+        (None, Some(start), Some(last)) if is_ordinary_code(alt, start..=last) => Truth::No,
         _ => Truth::Maybe,
     }
+}
+
+/// An error's code that we do not know is taken to be none of those that the specification defines.
+fn is_ordinary_code(alt: &Alt, mut tested: std::ops::RangeInclusive<i64>) -> bool {
+    alt.history.role.is_failure() && tested.all(|code| DefinedCode::find(code).is_some())
 }
 
 impl Truth {

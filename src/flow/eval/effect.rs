@@ -21,7 +21,8 @@ pub enum Effect {
     /// The code at this span was chosen by the tool's name, and called these functions.
     Chose(Span, Rc<[FunctionId]>),
     /// The request went to the SDK's router; for a delegated `call_tool`, to that of this type.
-    Routed(Head),
+    /// With the expression for the router, if it is called directly.
+    Routed(Head, Option<Span>),
     /// The code at this span runs because no tool has the requested name, and ends with the second.
     Declined(Span, Span),
     Panic(super::Panic),

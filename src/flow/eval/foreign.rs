@@ -58,7 +58,9 @@ pub(super) fn may_fail_with(error: Head, origin: Origin) -> bool {
 /// Where what an external function gives comes from, going by its path.
 pub(super) fn origin_of_function(item: Extern) -> Origin {
     let is_io = IO_OWNERS.contains(&item.owner.as_str()) || IO_FUNCTIONS.contains(&item.name.as_str());
-    origin_in_crate(&item.krate).or(is_io.then_some(Origin::Io)).unwrap_or_default()
+    origin_in_crate(if item.krate.is_empty() { &item.owner } else { &item.krate })
+        .or(is_io.then_some(Origin::Io))
+        .unwrap_or_default()
 }
 
 impl Evaluator {

@@ -8,10 +8,11 @@ use super::collections::is_callable;
 use super::display::{appended, shown_as};
 use super::wrappers::{result_sides, unguarded};
 use crate::flow::guesses;
+use crate::flow::text::opening;
 use crate::program::{Extern, Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{FormatStyle, position};
-use crate::value::{Alt, History, List, Origin, Piece, Role, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, Blame, History, List, Origin, Piece, Role, Shape, Tag, Unknown, Value};
 
 /// Methods that give their receiver back, as far as the lints care.
 const IDENTITIES: &[&str] = &[
@@ -315,6 +316,15 @@ impl Evaluator {
 
     fn test_text(&mut self, method: &str, text: &Value, part: &Value) -> Option<bool> {
         let (part, _) = part.only()?.as_literal()?;
+        // No failure of a tool is worded like the refusal of an unknown one.
+        if guesses::denies_tool(&part) && text.iter().all(|alt| alt.history.role.is_failure()) {
+            let is_refusal = |alt: &Alt| {
+                !alt.history.is_dispatched()
+                    && (alt.history.blame() == Blame::ToolName || opening(alt).contains(part.as_str()))
+            };
+            let (all, any) = (text.iter().all(is_refusal), text.iter().any(is_refusal));
+            return (all == any).then_some(all);
+        }
         let text =
             if text.only()?.origin == Origin::ToolName { self.requested_name()? } else { text.only()?.as_literal()?.0 };
         Some(match method {

@@ -47,8 +47,10 @@ fn outside(origin: Origin) -> Option<Origin> {
 impl Evaluator {
     pub(super) fn note_unwrap(&mut self, sides: &Sides, call: Call) {
         let Some(&receiver) = call.places.first() else { return };
-        let is_option = sides.bad.iter().any(|alt| alt.tag() == Some(Tag::None));
-        let failures = if is_option { sides.bad.clone() } else { sides.errors() };
+        let is_lookup =
+            matches!(&receiver.without_adapters().kind, ExprKind::Method(it) if guesses::is_lookup(&it.name));
+        let is_option = is_lookup || sides.bad.iter().any(|alt| alt.tag() == Some(Tag::None));
+        let failures = sides.errors().or(sides.bad.filter(|alt| alt.tag() == Some(Tag::None)));
         let cause = |alt: &Alt| Some((outside(alt.history.cause?)?, alt.history.first_span()));
         let Some((origin, source)) = failures.iter().find_map(cause) else { return };
         let states_invariant = || {
@@ -57,7 +59,13 @@ impl Evaluator {
         };
         let can_fail = if is_option { self.may_be_none(receiver, origin) } else { self.may_be_err(receiver, source) };
         if can_fail && !states_invariant() {
-            self.note_panic(PanicKind::Unwrap, Some(origin), receiver.subject(), call.span, source);
+            self.note_panic(
+                PanicKind::Unwrap,
+                Some(origin),
+                receiver.subject(),
+                call.span,
+                source.filter(|_| !is_option),
+            );
         }
     }
 
@@ -174,7 +182,7 @@ impl Evaluator {
         }
         let inner = self.effects.split_off(first.min(self.effects.len()));
         // A future may have been made earlier, and a router's tools are run apart from it.
-        let covers_more = !is_task || inner.iter().any(|effect| matches!(effect, Effect::Routed(_)));
+        let covers_more = !is_task || inner.iter().any(|effect| matches!(effect, Effect::Routed(..)));
         self.effects.extend(inner.into_iter().filter(|effect| !matches!(effect, Effect::Panic(_))));
         self.effects.extend(covers_more.then_some(Effect::CatchesPanics));
     }

@@ -1,5 +1,6 @@
 //! How tools get into an SDK's router, and what the router gives for a request.
 
+use super::call::Call;
 use super::collections::is_callable;
 use super::{Effect, Evaluator, Registration, Scenario};
 use crate::program::{AdtId, Head, Ty};
@@ -7,6 +8,9 @@ use crate::protocol::INVALID_PARAMS;
 use crate::sdk::Delivery;
 use crate::source::{Name, Span};
 use crate::value::{Alt, History, Origin, Shape, StepKind, Tag, Value};
+
+/// What the router answers, in every version.
+const NO_SUCH_ROUTE: &str = "tool not found";
 
 impl Evaluator {
     /// Gives a builder that stands for the registration, so that later calls can change it.
@@ -44,14 +48,17 @@ impl Evaluator {
     }
 
     /// What the SDK's router gives for the request.
-    pub(super) fn route(&mut self, server: Head, span: Span) -> Value {
-        self.effects.push(Effect::Routed(server));
+    pub(super) fn route(&mut self, server: Head, call: Call) -> Value {
+        let (span, router) = (call.span, call.places.first().filter(|_| server == Head::Unknown));
+        self.effects.push(Effect::Routed(server, router.map(|router| router.span)));
         match self.scenario().clone() {
             Scenario::RoutedTool(_, outcome) => outcome.stepped(StepKind::Dispatched, span),
             Scenario::Anything | Scenario::AnyTool => Value::unknown(Ty::of(Head::Result), Origin::Unfollowed),
             _ => {
-                let fields =
-                    [("code".into(), Shape::Int(INVALID_PARAMS, span).into()), ("message".into(), Value::opaque())];
+                let fields = [
+                    ("code".into(), Shape::Int(INVALID_PARAMS, span).into()),
+                    ("message".into(), Value::literal(NO_SUCH_ROUTE.into(), span)),
+                ];
                 let error = Value::record(Tag::SdkError, fields, span);
                 error.map(|alt| alt.with_history(History::raised(Origin::ToolName, span))).wrapped(Tag::Err)
             }

@@ -53,7 +53,7 @@ impl Evaluator {
         // A `call_tool` that a type has without an impl in the source comes from the SDK's macro.
         let is_delegated = name == "call_tool" && matches!(receiver, Head::Adt(_)) && call.arguments.len() == 3;
         if is_delegated || (name == "call" && call.arguments.iter().any(is_routed)) {
-            return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call.span));
+            return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call));
         }
         let (krate, owner) =
             if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };

@@ -1,0 +1,301 @@
+//! One conversion in an rmcp server's `call_tool`, which turns the failures of all its tools into results.
+
+use std::rc::Rc;
+
+use super::imports;
+use super::layout::Page;
+use super::rmcp_code::RmcpCode;
+use crate::finding::{Applicability, Edit, Suggestion};
+use crate::flow::{Analysis, Entrance, Occasion, Part, Reply, Server, ServerId, ToolId, WrittenEntrance, denies_tool};
+use crate::protocol::Channel;
+use crate::source::{Name, Span};
+use crate::syntax::Code;
+use crate::syntax::scan::code_tokens;
+
+const MESSAGE: &str = "turn the failures of this server's tools into results, once, in `call_tool`";
+
+/// All that the edits are made from, so that they can be made again for fewer tools.
+#[derive(Clone)]
+struct Plan {
+    server: Server,
+    page: Page,
+    unknown: UnknownTools,
+}
+
+/// How the answer to an unknown tool is told from a tool's failure.
+#[derive(Clone, PartialEq)]
+enum UnknownTools {
+    ByRouter,
+    ByMessage(Name),
+    /// It is no `Err`, or it does not pass the conversion.
+    Apart,
+    Undecided,
+}
+
+pub struct Conversion {
+    plan: Plan,
+    suggestion: Option<Rc<Suggestion>>,
+}
+
+/// One for each server.
+pub fn conversions(analysis: &Analysis) -> Vec<Conversion> {
+    let names: Rc<[Option<Name>]> = analysis.tools.iter().map(|tool| tool.name).collect();
+    let mut replies = vec![Vec::new(); analysis.servers.len()];
+    for reply in analysis.replies.iter().filter(|reply| reply.channel == Channel::ProtocolError) {
+        reply.server.into_iter().for_each(|ServerId(index)| replies[index].push(reply));
+    }
+    let convert = |(server, replies): (&Server, Vec<&Reply>)| {
+        let place = match &server.entrance {
+            Entrance::Generated { block, .. } | Entrance::Implied { block, .. } => *block,
+            Entrance::Written(written) => written.body,
+        };
+        let plan = Plan {
+            server: server.clone(),
+            page: Page::of(&analysis.sources, place),
+            unknown: unknown_tools(server, &replies),
+        };
+        let (again, names) = (plan.clone(), names.clone());
+        let sparing = move |tools: &[ToolId]| {
+            again.suggestion(&tools.iter().map(|tool| names[tool.0]).collect::<Option<Vec<_>>>()?)
+        };
+        let suggestion = plan.suggestion(&[]).map(|it| Rc::new(Suggestion { sparing: Some(Rc::new(sparing)), ..it }));
+        Conversion { plan, suggestion }
+    };
+    analysis.servers.iter().zip(replies).map(convert).collect()
+}
+
+impl Conversion {
+    /// The suggestion, if it would turn `reply` into a result.
+    pub fn mending(&self, reply: &Reply) -> Option<Rc<Suggestion>> {
+        let passes = match &self.plan.server.entrance {
+            Entrance::Written(written) => {
+                passes_tail(written, reply) && (reply.is_routed || self.plan.unknown != UnknownTools::ByRouter)
+            }
+            _ => true,
+        };
+        self.suggestion.clone().filter(|_| passes)
+    }
+}
+
+fn passes_tail(written: &WrittenEntrance, reply: &Reply) -> bool {
+    reply.way.iter().rfind(|step| step.kind.is_exit()).is_some_and(|exit| written.tail.contains(exit.span))
+}
+
+fn unknown_tools(server: &Server, replies: &[&Reply]) -> UnknownTools {
+    let Entrance::Written(written) = &server.entrance else {
+        // In 0.1 only a field of the tool box knows the names.
+        let has_route = RmcpCode(server).is_since((0, 2, 0));
+        return if has_route { UnknownTools::ByRouter } else { UnknownTools::ByMessage("tool not found".into()) };
+    };
+    let is_refusal = |reply: &&&Reply| matches!(reply.occasion, Occasion::UnknownTool | Occasion::RefusedTool);
+    let opening = |reply: &&Reply| match reply.wordings.as_slice() {
+        [only] if let Some(Part::Literal(text, _)) = only.parts.first() => {
+            Some(Name::from(text.trim_end_matches(|c: char| !c.is_alphanumeric()))).filter(|text| denies_tool(text))
+        }
+        _ => None,
+    };
+    let refusals = replies.iter().filter(is_refusal).filter(|reply| passes_tail(written, reply));
+    let has_answer = refusals.clone().any(|reply| reply.occasion == Occasion::UnknownTool);
+    let openings: Vec<_> =
+        refusals.filter(|reply| !has_answer || reply.occasion == Occasion::UnknownTool).map(opening).collect();
+    let by_message = match openings.as_slice() {
+        [] => UnknownTools::Apart,
+        [Some(first), rest @ ..] if rest.iter().all(|other| *other == Some(*first)) => UnknownTools::ByMessage(*first),
+        _ => UnknownTools::Undecided,
+    };
+    let is_all_routed = replies.iter().all(|reply| reply.is_routed || reply.tool.is_none());
+    let can_ask = written.router.is_some() && written.requested_name.is_some();
+    if can_ask && (is_all_routed || by_message == UnknownTools::Undecided) {
+        UnknownTools::ByRouter
+    } else {
+        by_message
+    }
+}
+
+/// The statements that come first, and the conditions that they serve.
+#[derive(Default)]
+struct Guard {
+    statements: Vec<String>,
+    conditions: Vec<String>,
+}
+
+impl Plan {
+    fn suggestion(&self, spared: &[Name]) -> Option<Suggestion> {
+        let edits = match self.server.entrance {
+            Entrance::Generated { block, attribute, router, has_other_options } => {
+                self.generated(block, attribute, router, has_other_options, spared)?
+            }
+            Entrance::Implied { block, attribute, flag, router } => {
+                self.implied(block, attribute, flag, router, spared)?
+            }
+            Entrance::Written(ref written) => self.written(written, spared)?,
+        };
+        let applicability = match self.unknown {
+            UnknownTools::Undecided => Applicability::HasPlaceholders,
+            // Names differ between versions.
+            _ if self.server.sdk.version.is_none() => Applicability::MaybeIncorrect,
+            _ => Applicability::MachineApplicable,
+        };
+        Some(Suggestion::new(MESSAGE, applicability, edits))
+    }
+
+    /// `taken` is the code whose variables must not be hidden.
+    fn guard(&self, router: Option<&str>, name: Option<&str>, spared: &[Name], taken: &str) -> Option<Guard> {
+        let mut guard = Guard::default();
+        match &self.unknown {
+            UnknownTools::ByRouter => {
+                let is_known = fresh("is_known", taken);
+                guard.statements.push(format!("let {is_known} = {}.has_route(&{});", router?, name?));
+                guard.conditions.push(is_known);
+            }
+            UnknownTools::ByMessage(opening) => {
+                guard.conditions.push(format!("!error.message.starts_with({:?})", opening.as_str()))
+            }
+            UnknownTools::Undecided => guard.conditions.push("/* the tool exists */".to_owned()),
+            UnknownTools::Apart => {}
+        }
+        if !spared.is_empty() {
+            let names: Vec<String> = spared.iter().map(|name| format!("{:?}", name.as_str())).collect();
+            let is_exempt = fresh("is_exempt", taken);
+            guard.statements.push(format!("let {is_exempt} = matches!(&*{}, {});", name?, names.join(" | ")));
+            guard.conditions.push(format!("!{is_exempt}"));
+        }
+        Some(guard)
+    }
+
+    fn call_tool(&self, router: &str, spared: &[Name], indent: &str) -> Option<String> {
+        let is_place = !router.contains('(');
+        let variable = if is_place { router } else { "router" };
+        let mut guard = self.guard(Some(variable), Some("request.name"), spared, "")?;
+        if !is_place {
+            guard.statements.insert(0, format!("let router = {router};"));
+        }
+        Some(RmcpCode(&self.server).call_tool(variable, &guard.statements, &guard.conditions, indent.len() + 4))
+    }
+
+    fn generated(
+        &self,
+        block: Span,
+        attribute: Span,
+        router: Option<Span>,
+        has_other_options: bool,
+        spared: &[Name],
+    ) -> Option<Vec<Edit>> {
+        let (page, code) = (&self.page, RmcpCode(&self.server));
+        let stays = code.is_since((1, 4, 0));
+        let usual = if stays {
+            "Self::tool_router()"
+        } else if code.is_since((0, 2, 0)) {
+            "self.tool_router"
+        } else {
+            "Self::tool_box()"
+        };
+        let router = router.map_or(usual, |router| page.at(router).trim_matches('"'));
+        let indent = page.indent_at(block.lo as usize);
+        let mut methods = self.call_tool(router, spared, indent)?;
+        let mut edits = Vec::new();
+        if !stays {
+            if has_other_options || page.at(attribute).contains("cfg_attr") {
+                return None;
+            }
+            methods = format!("{methods}\n\n{}", code.listing_methods(router));
+            edits.extend(imports::remove_unused(page, "tool_handler", attribute));
+            edits.push(page.remove(attribute));
+        }
+        let close = block.hi as usize - 1;
+        let last = page.text[..close].trim_end().len();
+        let gap = if page.text[..last].ends_with('{') { "" } else { page.line_end() };
+        let inner = format!("{indent}{}", page.step());
+        edits.push(page.edit(last..close, [gap, &page.below(&inner, &methods), page.line_end(), indent].concat()));
+        Some(edits)
+    }
+
+    fn implied(
+        &self,
+        block: Span,
+        attribute: Span,
+        flag: Span,
+        router: Option<Span>,
+        spared: &[Name],
+    ) -> Option<Vec<Edit>> {
+        let (page, code) = (&self.page, RmcpCode(&self.server));
+        let header = page.at(block).split('{').next()?.trim_end().strip_prefix("impl ")?;
+        let before = page.text[..attribute.lo as usize].trim_end().lines().next_back().unwrap_or_default();
+        let attributes = [before, &page.text[attribute.lo as usize..block.lo as usize]];
+        if header.contains('\n') || attributes.iter().any(|text| text.contains("cfg")) {
+            return None;
+        }
+        let custom = router.map(|name| format!("Self::{}()", page.at(name).trim_matches('"')));
+        let indent = page.indent_at(block.lo as usize);
+        let method =
+            self.call_tool(custom.as_deref().unwrap_or("Self::tool_router()"), spared, indent)?.replace('\n', "\n    ");
+        let options = custom.map(|router| format!("(router = {router})")).unwrap_or_default();
+        let (handler_attribute, handler) = (code.name("", "tool_handler"), code.name("", "ServerHandler"));
+        let added = format!("\n#[{handler_attribute}{options}]\nimpl {handler} for {header} {{\n    {method}\n}}");
+        let (start, end) = (flag.lo as usize, flag.hi as usize);
+        let (left, right) = (page.text[..start].trim_end(), page.text[end..].trim_start());
+        let after = |skipped: &str| page.text.len() - skipped.len();
+        let removed = match (left.ends_with(','), right.strip_prefix(',').unwrap_or(right).trim_start()) {
+            (true, _) => left.len() - 1..end,
+            (false, rest) if rest.starts_with(')') => left.len() - 1..after(rest) + 1,
+            (false, rest) => start..after(rest),
+        };
+        Some(vec![page.edit(removed, ""), page.edit(block.hi as usize..block.hi as usize, page.below(indent, &added))])
+    }
+
+    /// Converts the function's value, which is after all that it does with an `Err`.
+    fn written(&self, written: &WrittenEntrance, spared: &[Name]) -> Option<Vec<Edit>> {
+        let (page, code) = (&self.page, RmcpCode(&self.server));
+        let (body, tail) = (page.at(written.body), page.at(written.tail));
+        let indent = page.indent_at(written.tail.lo as usize);
+        if page.line_start(written.tail.lo as usize) + indent.len() != written.tail.lo as usize
+            || body.contains("#[cfg")
+        {
+            return None;
+        }
+        let guard =
+            self.guard(written.router.map(|it| page.at(it)), written.requested_name.as_deref(), spared, body)?;
+        let outcome = if written.is_tail_a_variable { tail.to_owned() } else { fresh("outcome", body) };
+        let ty = code.result("_");
+        let can_leave = code_tokens(tail).any(|token| matches!(token.text, "?" | "return"));
+        let is_inferred = tail.contains("into") || tail.contains("from");
+        let binding = match (written.is_tail_a_variable, can_leave, is_inferred) {
+            (true, ..) => String::new(),
+            (_, true, _) => {
+                let (end, step) = (page.line_end(), page.step());
+                format!(
+                    "let {outcome}: {ty} = async {{{end}{indent}{step}{}{}",
+                    page.deepened(tail),
+                    page.below(indent, "}\n.await;")
+                )
+            }
+            (_, _, true) => format!("let {outcome}: {ty} = {tail};"),
+            _ => format!("let {outcome} = {tail};"),
+        };
+        let conversion = page.below(indent, &code.conversion(&outcome, &guard.conditions, indent.len()));
+        let mut edits = vec![page.edit(written.tail.range(), (binding + &conversion).trim_start())];
+        if !guard.statements.is_empty() {
+            let start = written.body.lo as usize + after_imports(body);
+            edits.insert(0, page.edit(start..start, page.below(indent, &guard.statements.join("\n"))));
+        }
+        Some(edits)
+    }
+}
+
+/// The offset in a block just after its brace and the `use` items with which it starts.
+fn after_imports(block: &str) -> usize {
+    let (mut tokens, mut end) = (code_tokens(block).skip(1), 1);
+    while tokens.next().is_some_and(|token| token.text == "use") {
+        end = tokens.find(|token| token.text == ";").map_or(end, |token| token.end());
+    }
+    end + block[end..].find(['\r', '\n']).filter(|&at| code_tokens(&block[end..end + at]).next().is_none()).unwrap_or(0)
+}
+
+fn fresh(name: &str, taken: &str) -> String {
+    let numbered = (2..).map(|number| format!("{name}_{number}"));
+    [name.to_owned(), format!("tool_{name}")]
+        .into_iter()
+        .chain(numbered)
+        .find(|it| !Code::has_word(taken, it))
+        .unwrap_or_default()
+}

@@ -1,0 +1,7 @@
+//! The edits that lints suggest.
+
+pub mod call_tool;
+mod imports;
+mod layout;
+mod rmcp_code;
+pub mod sites;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::imports;
-use super::layout::Page;
+use super::layout::{INDENT, Page};
 use super::rmcp_code::RmcpCode;
 use crate::finding::{Applicability, Edit, Suggestion};
 use crate::flow::{Analysis, Entrance, Occasion, Part, Reply, Server, ServerId, ToolId, WrittenEntrance, denies_tool};
@@ -248,9 +248,9 @@ impl Plan {
         let (page, code) = (&self.page, RmcpCode(&self.server));
         let (body, tail) = (page.at(written.body), page.at(written.tail));
         let indent = page.indent_at(written.tail.lo as usize);
-        if page.line_start(written.tail.lo as usize) + indent.len() != written.tail.lo as usize
-            || body.contains("#[cfg")
-        {
+        let before = &page.text[..written.tail.lo as usize];
+        let has_attribute = tail.starts_with('#') || before.trim_end().ends_with(']');
+        if page.line_start(before.len()) + indent.len() != before.len() || has_attribute {
             return None;
         }
         let guard =
@@ -259,6 +259,14 @@ impl Plan {
         let ty = code.result("_");
         let can_leave = code_tokens(tail).any(|token| matches!(token.text, "?" | "return"));
         let is_inferred = tail.contains("into") || tail.contains("from");
+        // Once something stands before it, rustfmt breaks a chain after `self`.
+        let is_chain =
+            tail.starts_with("self.") && tail.lines().nth(1).is_some_and(|line| line.trim_start().starts_with('.'));
+        let value = if is_chain {
+            format!("self{}", page.below(indent, &format!("{INDENT}."))) + &tail["self.".len()..]
+        } else {
+            tail.to_owned()
+        };
         let binding = match (written.is_tail_a_variable, can_leave, is_inferred) {
             (true, ..) => String::new(),
             (_, true, _) => {
@@ -269,8 +277,8 @@ impl Plan {
                     page.below(indent, "}\n.await;")
                 )
             }
-            (_, _, true) => format!("let {outcome}: {ty} = {tail};"),
-            _ => format!("let {outcome} = {tail};"),
+            (_, _, true) => format!("let {outcome}: {ty} = {value};"),
+            _ => format!("let {outcome} = {value};"),
         };
         let conversion = page.below(indent, &code.conversion(&outcome, &guard.conditions, indent.len()));
         let mut edits = vec![page.edit(written.tail.range(), (binding + &conversion).trim_start())];

@@ -46,7 +46,7 @@ impl Leak<'_> {
     /// What holds for each value that gets here.
     pub fn display_form(&self) -> DisplayForm {
         let here = self.replies.iter().flat_map(|reply| &reply.exposures).filter(|exposure| exposure.span == self.span);
-        here.map(|exposure| exposure.display).min().unwrap_or(DisplayForm::Missing)
+        here.map(|exposure| exposure.display).reduce(DisplayForm::or).unwrap_or(DisplayForm::Missing)
     }
 
     pub fn finding(&self, lint: &'static Lint, analysis: &Analysis, words: &Words) -> Finding {

@@ -79,7 +79,7 @@ impl Search<'_> {
                 if path.contains("fs::") || path.contains("File::") { DisplayForm::Known } else { DisplayForm::Likely }
             }
         };
-        let weakest = errors.iter().map(form).min().unwrap_or(DisplayForm::Missing);
+        let weakest = errors.iter().map(form).reduce(DisplayForm::or).unwrap_or(DisplayForm::Missing);
         if is_generic { weakest.min(DisplayForm::Likely) } else { weakest }
     }
 

@@ -277,6 +277,13 @@ impl Analysis {
     }
 }
 
+impl DisplayForm {
+    /// What can be written for a value that may have either form.
+    pub fn or(self, other: Self) -> Self {
+        if self.min(other) >= DisplayForm::Known { self.max(other) } else { self.min(other) }
+    }
+}
+
 impl Reply {
     /// Where its JSON-RPC error is first made, before an SDK or a dispatcher rewords it.
     pub fn conversion(&self) -> Option<Span> {

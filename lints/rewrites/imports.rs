@@ -9,7 +9,8 @@ use crate::syntax::scan::{Token, TokenKind, code_tokens, tree_ends};
 
 /// `None` if the file uses `name` elsewhere than in `removed`, or does not import it.
 pub fn remove_unused(page: &Page, name: &str, removed: Span) -> Option<Edit> {
-    let tokens: Vec<Token> = code_tokens(&page.text).collect();
+    let top = page.line_start(0);
+    let tokens: Vec<Token> = code_tokens(&page.text[top..]).map(|it| Token { start: top + it.start, ..it }).collect();
     let mut mentions =
         (0..tokens.len()).filter(|&at| tokens[at].text == name && !removed.range().contains(&tokens[at].start));
     let at = mentions.next().filter(|_| mentions.next().is_none())?;

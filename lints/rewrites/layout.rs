@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::finding::Edit;
-use crate::source::{FileId, Sources, Span};
+use crate::source::{BOM, FileId, Sources, Span};
 use crate::syntax::scan::{TokenKind, tokens};
 
 /// rustfmt's default.
@@ -26,7 +26,8 @@ impl Page {
     }
 
     pub fn line_start(&self, offset: usize) -> usize {
-        self.text[..offset].rfind('\n').map_or(0, |end| end + 1)
+        let top = if self.text.starts_with(BOM) { BOM.len() } else { 0 };
+        self.text[..offset].rfind('\n').map_or(top, |end| end + 1)
     }
 
     /// The blanks at the start of the line that holds `offset`.

@@ -34,7 +34,12 @@ pub fn write(check: impl Fn() -> Result<Check>, bounds: &Bounds, base: &Path, co
 }
 
 pub fn preview(check: &Check, bounds: &Bounds, base: &Path, console: &Console) -> Result<()> {
-    let plan = Plan::new(&check.verdict, &check.analysis.sources, bounds, |_, _| Ok(()));
+    let plan = Plan::new(
+        check.verdict.findings.iter().map(|(finding, _)| finding),
+        &check.analysis.sources,
+        bounds,
+        |_, _| Ok(()),
+    );
     let mut exact = Vec::new();
     patch::write(&mut exact, &plan, base)?;
     // A patch must keep every byte, but a terminal would obey some of them.

@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Bounds, splice};
-use crate::finding::{Applicability, Edit};
-use crate::policy::Verdict;
+use crate::finding::{Applicability, Edit, Finding};
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{Code, parse_file};
 
@@ -54,13 +53,13 @@ struct Chosen<'a> {
 
 impl Plan {
     /// `vet` may object to the new text of a file.
-    pub fn new(
-        verdict: &Verdict,
+    pub fn new<'a>(
+        findings: impl Iterator<Item = &'a Finding>,
         sources: &Sources,
         bounds: &Bounds,
         mut vet: impl FnMut(&Path, &Rewrite) -> Result<(), Obstacle>,
     ) -> Self {
-        let wanted = wanted(verdict);
+        let wanted = wanted(findings);
         let mut plan = Plan::default();
         let mut paths = FxHashMap::default();
         for edit in wanted.keys().copied().flatten() {
@@ -128,9 +127,9 @@ impl Chosen<'_> {
     }
 }
 
-fn wanted(verdict: &Verdict) -> Wanted<'_> {
+fn wanted<'a>(findings: impl Iterator<Item = &'a Finding>) -> Wanted<'a> {
     let mut wanted = Wanted::new();
-    for (finding, _) in &verdict.findings {
+    for finding in findings {
         for suggestion in finding.suggestions.iter().filter(|it| it.applicability == Applicability::MachineApplicable) {
             wanted.entry(&suggestion.edits).or_default().insert(finding.lint.name);
         }

@@ -14,6 +14,9 @@ const ON_THE_WIRE: &str = "these fixes change the replies on the wire; review th
 
 pub fn write_done(out: &mut dyn Write, journal: &Journal, base: &Path) -> io::Result<()> {
     write_changed(out, "fixed", journal.written.iter(), base)?;
+    for message in &journal.unmended {
+        writeln!(out, "note: still reported after its fix, so do not fix it again: {}", printable_line(message))?;
+    }
     write_left_alone(out, &journal.left_alone, base)
 }
 

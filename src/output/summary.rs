@@ -38,9 +38,9 @@ fn write_with(out: &mut dyn Write, report: &Report, findings: Option<String>) ->
         format!("checked {} ({}): {}", checked(report), sdks(report), results.join(", "))
     };
     let clauses: Vec<_> = std::iter::once(outcome)
-        .chain(mendable(report))
         .chain(hidden(report))
         .chain(gaps(report, &tools, cuts.len()))
+        .chain(mendable(report))
         .collect();
     writeln!(out, "mcp-lint: {}", printable_line(&clauses.join("; ")))
 }

@@ -10,7 +10,7 @@ fn lock(version: &str) -> String {
 
 #[test]
 fn without_a_lock_file_the_version_is_the_lowest_admitted() {
-    Project::faulty().run("").exits(0).says("checked package `demo` (rmcp 1.2.0): 1 tool, 1 warning\n");
+    Project::faulty().run("").exits(0).says("checked package `demo` (rmcp 1.2.0): 1 tool, 1 warning;");
 }
 
 #[test]

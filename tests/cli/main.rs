@@ -4,6 +4,7 @@ mod arguments;
 mod bad_input;
 mod baseline;
 mod discovery;
+mod fix;
 mod github;
 mod gitlab;
 mod human;

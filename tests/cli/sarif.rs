@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use serde_sarif::sarif::Sarif;
 
+use crate::fix::fixed;
 use crate::project::{Project, RMCP, Run, faulty_server};
 
 /// The log's one run. The model is generated from the standard's schema and drops keys that it does not know, so a
@@ -69,4 +70,25 @@ fn unreadable_input_is_a_notification() {
     let run = validated(&Project::faulty().file("Cargo.lock", "?").run("--message-format sarif"));
     let notification = &run["invocations"][0]["toolExecutionNotifications"][0];
     assert!(notification["message"]["text"].as_str().unwrap().contains("Cargo.lock"), "{run}");
+}
+
+#[test]
+fn a_fix_makes_the_same_text_as_the_flag() {
+    let source = faulty_server("read").replace("impl ServerHandler", "impl /* é */ ServerHandler");
+    let run = validated(&Project::with_lib(&source).file(".git", "").run("--message-format sarif"));
+    let change = &run["results"][0]["fixes"][0]["artifactChanges"][0];
+    assert_eq!(change["artifactLocation"]["uri"], "src/lib.rs");
+
+    let mut text: Vec<char> = source.chars().collect();
+    let offset = |region: &Value, end: &str| {
+        let [line, column] = ["Line", "Column"].map(|key| region[format!("{end}{key}")].as_u64().unwrap() as usize - 1);
+        source.split_inclusive('\n').take(line).flat_map(str::chars).count() + column
+    };
+    let mut replacements: Vec<_> = change["replacements"].as_array().unwrap().iter().collect();
+    replacements.sort_by_key(|replacement| offset(&replacement["deletedRegion"], "start"));
+    for replacement in replacements.into_iter().rev() {
+        let (region, new) = (&replacement["deletedRegion"], replacement["insertedContent"]["text"].as_str().unwrap());
+        text.splice(offset(region, "start")..offset(region, "end"), new.chars());
+    }
+    assert_eq!(String::from_iter(text), fixed(&source));
 }

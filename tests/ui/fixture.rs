@@ -19,7 +19,8 @@ impl Fixture {
     }
 
     pub fn in_folder(folder: &Path) -> impl Iterator<Item = Fixture> + use<> {
-        entries(folder).into_iter().filter(|path| !has_extension(path, "stderr")).map(|path| Fixture { path })
+        let is_snapshot = |path: &PathBuf| has_extension(path, "stderr") || has_extension(path, "fixed");
+        entries(folder).into_iter().filter(move |path| !is_snapshot(path)).map(|path| Fixture { path })
     }
 
     pub fn snapshot(&self) -> PathBuf {
@@ -28,9 +29,8 @@ impl Fixture {
 
     /// `//~ a b` expects the lints `a` and `b` on its own line. Each `^` after the `~` moves them one line up.
     pub fn markers(&self) -> Vec<Place> {
-        let files = WalkDir::new(&self.path).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
         let mut markers = Vec::new();
-        for file in files.filter(|path| has_extension(path, "rs")) {
+        for file in files_in(&self.path).filter(|path| has_extension(path, "rs")) {
             for (number, line) in (1..).zip(read(&file).lines()) {
                 let Some((_, marker)) = line.split_once("//~") else { continue };
                 let lints = marker.trim_start_matches('^');
@@ -40,6 +40,12 @@ impl Fixture {
         }
         markers
     }
+}
+
+/// A file itself, or all files below a folder.
+pub fn files_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let paths = WalkDir::new(path).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.is_file())
 }
 
 impl fmt::Display for Fixture {

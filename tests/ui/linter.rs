@@ -6,12 +6,13 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use cargo_metadata::Message;
-use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{Applicability, Diagnostic};
 
 pub struct Finding {
     pub place: Place,
     /// Its message, labels, notes and help.
     pub texts: Vec<String>,
+    pub is_fixable: bool,
 }
 
 /// A lint on a line. The files of a fixture all have different names.
@@ -23,8 +24,8 @@ pub struct Place {
 }
 
 pub fn findings(target: &Path) -> Vec<Finding> {
-    let output = lint(target, &["--message-format", "json"]);
-    let messages = Message::parse_stream(output.stdout.as_slice()).map(Result::unwrap);
+    let output = json_output(target);
+    let messages = Message::parse_stream(output.as_bytes()).map(Result::unwrap);
     messages
         .filter_map(|message| match message {
             Message::CompilerMessage(message) => Some(finding(message.message)),
@@ -32,6 +33,15 @@ pub fn findings(target: &Path) -> Vec<Finding> {
             other => panic!("{}: not a Cargo message that we send: {other:?}", target.display()),
         })
         .collect()
+}
+
+pub fn json_output(target: &Path) -> String {
+    String::from_utf8(lint(target, &["--message-format", "json"]).stdout).unwrap()
+}
+
+/// `target` is a copy, outside this package.
+pub fn fix(target: &Path) {
+    run(binary().current_dir(target.parent().unwrap()).arg(target).args(["-W", "all", "--fix", "--allow-no-vcs"]));
 }
 
 pub fn human_output(target: &Path) -> String {
@@ -71,9 +81,11 @@ fn finding(diagnostic: Diagnostic) -> Finding {
     let primary = diagnostic.spans.iter().find(|span| span.is_primary);
     let (Some(lint), Some(primary)) = (lint, primary) else { panic!("not a finding: {diagnostic:#?}") };
     let place = Place::new(Path::new(&primary.file_name), primary.line_start, lint);
+    let mut suggested = diagnostic.children.iter().flat_map(|child| &child.spans);
+    let is_fixable = suggested.any(|span| span.suggestion_applicability == Some(Applicability::MachineApplicable));
     let labels = diagnostic.spans.into_iter().filter_map(|span| span.label);
     let children = diagnostic.children.into_iter().map(|child| child.message);
-    Finding { place, texts: std::iter::once(diagnostic.message).chain(labels).chain(children).collect() }
+    Finding { place, is_fixable, texts: std::iter::once(diagnostic.message).chain(labels).chain(children).collect() }
 }
 
 impl Finding {

@@ -1,7 +1,8 @@
 //! Runs the real binary on `ui-tests/` and on the examples in the lints' documentation.
 //!
-//! `SNAPSHOTS=overwrite cargo test` blesses the `.stderr` files and `docs/lints.md`. It never changes a marker.
+//! `SNAPSHOTS=overwrite cargo test` blesses the `.stderr` and `.fixed` files and `docs/lints.md`, never a marker.
 
+mod fixes;
 mod fixture;
 mod help;
 mod linter;
@@ -14,7 +15,7 @@ use snapbox::{Assert, Data, IntoData};
 use fixture::Fixture;
 
 /// The folders of fixtures that are not named after a lint.
-const OTHER_FOLDERS: &[&str] = &["analysis", "hand_written", "sdks"];
+const OTHER_FOLDERS: &[&str] = &["analysis", "fixes", "hand_written", "sdks"];
 
 #[test]
 fn findings_match_markers() {

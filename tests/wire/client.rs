@@ -25,12 +25,15 @@ pub struct Client {
     _empty_folder: TempDir,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Reply {
     pub channel: Channel,
     pub code: Option<i64>,
     /// The error's message, or the result's first text.
     pub text: String,
+    pub second_text: Option<String>,
+    /// The error's `data`.
+    pub data: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -66,7 +69,7 @@ impl Client {
         names.map(|name| (name.to_owned(), self.call(name))).collect()
     }
 
-    fn call(&mut self, tool: &str) -> Reply {
+    pub fn call(&mut self, tool: &str) -> Reply {
         let reply = Reply::of(&self.request("tools/call", json!({ "name": tool, "arguments": {} })));
         assert!(!reply.text.is_empty(), "`{tool}` said nothing: {reply:?}");
         reply
@@ -128,7 +131,13 @@ impl Reply {
             let channel = if result["isError"] == true { Channel::IsError } else { Channel::Success };
             (channel, &result["content"][0]["text"])
         };
-        Reply { channel, code: error["code"].as_i64(), text: text.as_str().unwrap_or_default().to_owned() }
+        Reply {
+            channel,
+            code: error["code"].as_i64(),
+            text: text.as_str().unwrap_or_default().to_owned(),
+            second_text: result["content"][1]["text"].as_str().map(str::to_owned),
+            data: error.get("data").cloned(),
+        }
     }
 }
 

@@ -11,23 +11,28 @@ use crate::project::Run;
 
 pub struct Servers {
     root: PathBuf,
-    target: PathBuf,
+    /// What the names of its packages start with.
+    prefix: &'static str,
 }
 
 impl Servers {
     /// `wire-tests/`, built once for all tests.
     pub fn committed() -> &'static Self {
         static BUILT: OnceLock<Servers> = OnceLock::new();
-        BUILT.get_or_init(|| Servers::build(Path::new(env!("CARGO_MANIFEST_DIR")).join("wire-tests")))
+        BUILT.get_or_init(|| Servers::build(Path::new(env!("CARGO_MANIFEST_DIR")).join("wire-tests"), "wire"))
     }
 
     /// Builds all members: a subset would select other features, and so build the dependencies again.
-    fn build(root: PathBuf) -> Self {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("wire-build");
+    pub fn build(root: PathBuf, prefix: &'static str) -> Self {
+        let servers = Servers { root, prefix };
+        Run::of(servers.cargo("build").args(["--workspace", "--locked"])).exits(0);
+        servers
+    }
+
+    pub fn cargo(&self, subcommand: &str) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--workspace", "--locked", "--target-dir"]).arg(&target).current_dir(&root);
-        Run::of(&mut cargo).exits(0);
-        Servers { root, target }
+        cargo.arg(subcommand).env("CARGO_TARGET_DIR", target()).current_dir(&self.root);
+        cargo
     }
 
     pub fn names(&self) -> BTreeSet<String> {
@@ -40,6 +45,10 @@ impl Servers {
     }
 
     pub fn program(&self, server: &str) -> PathBuf {
-        self.target.join("debug").join(format!("wire-{server}{EXE_SUFFIX}"))
+        target().join("debug").join(format!("{}-{server}{EXE_SUFFIX}", self.prefix))
     }
+}
+
+fn target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("wire-build")
 }

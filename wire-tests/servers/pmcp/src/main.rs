@@ -42,7 +42,7 @@ async fn main() -> pmcp::Result<()> {
         .version("1")
         .capabilities(ServerCapabilities::tools_only())
         .tool("succeeds", SyncTool::new("succeeds", |_| Ok(json!("hello"))))
-        .tool("question_mark", ReadNotes)
+        .tool("converted_by_sdk", ReadNotes)
         .tool("rejected", Rejects)
         .tool("invalid_params", invalid_params())
         .tool_typed("own_code", |_: NoArguments, _| async {

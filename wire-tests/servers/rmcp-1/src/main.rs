@@ -54,6 +54,17 @@ impl Notes {
     }
 
     #[tool]
+    async fn with_data(&self) -> Result<CallToolResult, ErrorData> {
+        let data = serde_json::json!({ "limit": 80 });
+        Err(ErrorData::invalid_params("the title is too long", Some(data)))
+    }
+
+    #[tool]
+    async fn specified_code(&self) -> Result<CallToolResult, ErrorData> {
+        Err(ErrorData::new(ErrorCode(-32042), "signing in needs URL elicitation", None))
+    }
+
+    #[tool]
     async fn resource_not_found(&self) -> Result<CallToolResult, ErrorData> {
         Err(ErrorData::resource_not_found("no note has that title", None))
     }

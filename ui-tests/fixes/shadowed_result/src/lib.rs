@@ -1,9 +1,17 @@
-use rmcp::{ErrorData, ServerHandler, tool, tool_handler, tool_router};
+use rmcp::model::{CallToolRequestParams, CallToolResult};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 type Result<T> = std::result::Result<T, ErrorData>;
 
 /// Not the SDK's.
-pub struct ContentBlock;
+struct Content(String);
+
+impl From<Content> for rmcp::model::Content {
+    fn from(content: Content) -> Self {
+        Self::text(content.0)
+    }
+}
 
 fn unreadable(error: std::io::Error) -> ErrorData {
     ErrorData::internal_error(format!("cannot read the table: {error}"), None)
@@ -11,13 +19,21 @@ fn unreadable(error: std::io::Error) -> ErrorData {
 
 pub struct Harbour;
 
-#[tool_router]
-impl Harbour {
-    #[tool]
-    async fn tides(&self) -> Result<String> {
-        std::fs::read_to_string("tides.csv").map_err(unreadable) //~ failure_as_protocol_error
+impl ServerHandler for Harbour {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResult> {
+        match request.name.as_ref() {
+            "tides" => {
+                let table = std::fs::read_to_string("tides.csv").map_err(unreadable)?; //~ failure_as_protocol_error
+                Ok(CallToolResult::success(vec![Content(table).into()]))
+            }
+            other => Err(ErrorData::invalid_params(
+                format!("unknown tool: {other}"),
+                None,
+            )),
+        }
     }
 }
-
-#[tool_handler]
-impl ServerHandler for Harbour {}

@@ -61,6 +61,10 @@ pub struct Arguments {
     #[arg(short, long)]
     pub verbose: bool,
 
+    /// Parse all code, also what no request reaches: slower, and reports each syntax error
+    #[arg(long)]
+    pub no_skip: bool,
+
     #[command(flatten)]
     pub levels: LevelFlags,
 

@@ -9,6 +9,7 @@ use crate::finding::{Context, Finding, Options};
 use crate::flow::{self, Analysis, Unit};
 use crate::lints;
 use crate::policy::{self, Levels, Policy, Scope, Settings, Verdict};
+use crate::program::Skipping;
 use crate::protocol::Revision;
 use crate::workspace::{Repository, Workspace};
 
@@ -27,7 +28,7 @@ impl Check {
             baseline_action: arguments.known.action(),
             changes: changes.transpose().context("cannot tell what changed for `--since`")?,
         };
-        let analysis = flow::analyze(workspace.clone());
+        let analysis = flow::analyze(workspace.clone(), if arguments.no_skip { Skipping::Off } else { Skipping::On });
         let scope = Scope::new(workspace, &analysis, settings);
         let verdict = match arguments.list_tools {
             true => Verdict::without_findings(&scope, &policy.levels),

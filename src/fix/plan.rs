@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Bounds, splice};
 use crate::finding::{Applicability, Edit, Finding};
 use crate::source::{FileId, Sources, Span};
-use crate::syntax::{Code, parse_file};
+use crate::syntax::{Bodies, Code, parse_file};
 
 #[derive(Default)]
 pub struct Plan {
@@ -122,7 +122,7 @@ impl Chosen<'_> {
     fn rewrite(self, sources: &Sources) -> Result<Rewrite, Obstacle> {
         let before = sources.file(self.file).text.clone();
         let after = splice(&before, 0..before.len(), self.edits).ok_or(Obstacle::Unparsable)?;
-        parse_file(&Code::file(self.file, after.as_str().into())).map_err(|_| Obstacle::Unparsable)?;
+        parse_file(&Code::file(self.file, after.as_str().into()), Bodies::Now).map_err(|_| Obstacle::Unparsable)?;
         Ok(Rewrite { before, after, lints: self.lints })
     }
 }

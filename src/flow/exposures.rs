@@ -64,6 +64,8 @@ impl Search<'_> {
         let is_generic = function.contains("Debug") || function.contains('$');
         let form = |alt: &Alt| match alt.ty().head {
             Head::List | Head::Option | Head::Result | Head::Tuple => DisplayForm::Missing,
+            // Its `Display` form is no fit reply either.
+            head if is_database_type(head) || alt.origin == Origin::Database => DisplayForm::Likely,
             Head::Extern(krate, _) if matches!(krate.as_str(), "anyhow" | "eyre") => DisplayForm::Chain,
             Head::Extern(_, name) if name.ends_with("Error") => DisplayForm::Known,
             head @ Head::Adt(id) => {
@@ -72,7 +74,7 @@ impl Search<'_> {
                 let has_impl = is_derived || self.program.trait_method(head, "Display", "fmt").is_some();
                 if has_impl { DisplayForm::Known } else { DisplayForm::Missing }
             }
-            _ if alt.tag() == Some(Tag::SdkError) || alt.origin == Origin::Database => DisplayForm::Known,
+            _ if alt.tag() == Some(Tag::SdkError) => DisplayForm::Known,
             _ => {
                 let source = alt.history.first_span().map_or("", |span| self.program.sources.text(span));
                 let path = source.split('(').next().unwrap_or_default();

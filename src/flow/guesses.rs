@@ -418,3 +418,8 @@ pub fn refuses_by_policy(message: &str) -> bool {
 pub fn denies_tool(message: &str) -> bool {
     cause_by_wording(message) == Some(Origin::ToolName)
 }
+
+/// Whether a value of a type with this name may be, or tell of, a failure.
+pub fn may_report_failure(type_name: &str) -> bool {
+    type_name == "Value" || has_any(type_name, &["Result", "Error", "Response", "Output", "Outcome", "Future"])
+}

@@ -24,7 +24,7 @@ mod wire;
 
 use std::rc::Rc;
 
-use crate::program::Program;
+use crate::program::{Program, Skipping};
 use crate::sdk;
 use crate::workspace::Workspace;
 
@@ -33,9 +33,9 @@ pub use guesses::denies_tool;
 use survey::Survey;
 
 /// Needs a deep stack, on this thread and on rayon's.
-pub fn analyze(workspace: Rc<Workspace>) -> Analysis {
+pub fn analyze(workspace: Rc<Workspace>, skipping: Skipping) -> Analysis {
     let sdk_sources = workspace.ids().filter(|&id| sdk::is_sdk_source(workspace.package(id))).collect();
-    let mut survey = Survey::new(Program::new(workspace, sdk_sources));
+    let mut survey = Survey::new(Program::new(workspace, sdk_sources, skipping));
     survey.find_units();
     let mut entries = entries::Entries::default();
     for unit in survey.unit_ids() {

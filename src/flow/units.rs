@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Unit;
 use super::survey::{Survey, UnitCrate};
-use crate::program::CrateId;
+use crate::program::{CrateId, Skipping};
 use crate::protocol::{Revision, TOOLS_CALL};
 use crate::sdk::{self, InUse};
 use crate::source::read_text;
@@ -37,8 +37,8 @@ impl Survey {
                     let Some(own) = sdk::find(&package.name).filter(|_| is_example) else { continue };
                     sdks = vec![InUse { sdk: own, version: package.version.clone() }];
                 }
-                let is_named = package.coverage == Coverage::NamedFiles;
-                if sdks.is_empty() && !is_named && !*says_so.get_or_insert_with(|| says_any(package, &words)) {
+                let is_wanted = package.coverage == Coverage::NamedFiles || self.program().skipping == Skipping::Off;
+                if sdks.is_empty() && !is_wanted && !*says_so.get_or_insert_with(|| says_any(package, &words)) {
                     continue;
                 }
                 let krate = self.program().load_target(id, target);
@@ -112,6 +112,7 @@ impl Survey {
         let revision = by_sdk.or_else(|| Revision::ALL.into_iter().rfind(is_named)).unwrap_or(Revision::LATEST);
         let files = self.program().krate(id).files.clone();
         self.facts.units.push(Unit { package, target, files, sdk: sdks.first().cloned(), revision });
+        self.evaluator.mcp_crates.insert(id);
         self.crates.push(UnitCrate { id, may_be_sample: may_be_sample && sdks.is_empty(), sdks: Rc::from(sdks) });
     }
 

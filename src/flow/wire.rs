@@ -13,9 +13,9 @@ pub fn entries(program: &Program, alt: &Alt) -> Entries {
         Tag::Variant(id, index) => {
             let adt = program.adt(id);
             let names = &adt.serde().variants[index];
-            let mut all = Entries::new();
-            for (field, key) in &names.fields {
-                match (record.field(field), key) {
+            let mut all = Entries::with_capacity(names.fields.len());
+            for (position, (field, key)) in names.fields.iter().enumerate() {
+                match (record.field_near(*field, position), key) {
                     (Some(value), Some(key)) => all.push((*key, value.clone())),
                     (Some(value), None) => all.extend(present(value).iter().flat_map(|part| entries(program, part))),
                     (None, _) => {}

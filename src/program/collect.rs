@@ -79,6 +79,7 @@ impl Program {
             for file in wave {
                 if let Some((id, items)) = self.files[&file.path].clone() {
                     self.crate_mut(file.place.module).files.push(id);
+                    self.crate_mut(file.place.module).bytes += self.sources.file(id).text.len();
                     self.collect(&items, &file.place, &mut pending);
                 }
             }

@@ -8,10 +8,20 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use crate::source::{FileId, Problem, Span, read_text};
-use crate::syntax::{Code, Item, parse_file};
+use crate::syntax::{Bodies, Code, Item, parse_file};
 use crate::workspace::relative;
 
 pub(super) type ParsedFiles = FxHashMap<PathBuf, Option<(FileId, Arc<[Item]>)>>;
+
+/// This much takes no time to parse, so that a small project hears of each syntax error, reached or not.
+const WHOLLY_PARSED_BYTES: usize = 128 << 10;
+
+/// Whether code that no request can reach is left unparsed. Findings are the same either way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Skipping {
+    On,
+    Off,
+}
 
 impl Program {
     /// Fills `self.files` for each path. The span is that of the declaration which names the file.
@@ -24,7 +34,12 @@ impl Program {
         let mut readable = Vec::new();
         for ((path, span), text) in fresh.into_iter().zip(texts) {
             match text {
-                Ok(text) => readable.push((self.sources.add(path.clone(), text.clone()), path, text)),
+                Ok(text) => {
+                    self.bytes_read += text.len();
+                    let is_whole = self.skipping == Skipping::Off || self.bytes_read <= WHOLLY_PARSED_BYTES;
+                    let code = Code::file(self.sources.add(path.clone(), text.clone()), text);
+                    readable.push((path, code, if is_whole { Bodies::Now } else { Bodies::OnDemand }));
+                }
                 Err(error) => {
                     let name = relative(&path, &self.workspace.base);
                     self.problems
@@ -32,11 +47,11 @@ impl Program {
                 }
             }
         }
-        let parse = |(id, _, text): &(FileId, PathBuf, Arc<str>)| parse_file(&Code::file(*id, text.clone()));
+        let parse = |(_, code, bodies): &(PathBuf, Code, Bodies)| parse_file(code, *bodies);
         let parsed: Vec<_> = readable.par_iter().with_max_len(1).map(parse).collect();
-        for ((id, path, _), items) in readable.into_iter().zip(parsed) {
-            let items = items.inspect_err(|error| self.report_syntax(error)).unwrap_or_default();
-            self.files.insert(path, Some((id, items.into())));
+        for ((path, code, _), items) in readable.into_iter().zip(parsed) {
+            let items = items.inspect_err(|error| self.report_syntax(error, "file")).unwrap_or_default();
+            self.files.insert(path, Some((code.span().file, items.into())));
         }
     }
 }

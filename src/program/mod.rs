@@ -20,6 +20,7 @@ use crate::syntax::{Expr, SyntaxError};
 use crate::workspace::{PackageId, Target, TargetKind, Workspace};
 
 pub use definitions::*;
+pub use files::Skipping;
 pub use impls::{Conversion, Member};
 pub use names::{Def, Extern, Resolved};
 pub use serde_names::Tagging;
@@ -36,6 +37,8 @@ pub struct Program {
     /// Local packages that are read as external code, because an SDK table describes them.
     opaque: Vec<PackageId>,
     files: files::ParsedFiles,
+    bytes_read: usize,
+    pub skipping: Skipping,
     impl_index: impls::ImplIndex,
     names: names::NameCache,
     types: types::TypeCache,
@@ -56,6 +59,8 @@ pub struct Crate {
     pub package: Option<PackageId>,
     pub kind: TargetKind,
     pub files: Vec<FileId>,
+    /// Of all its files.
+    pub bytes: usize,
     pub functions: Vec<FunctionId>,
     pub constants: Vec<ConstantId>,
     pub adts: Vec<AdtId>,
@@ -77,7 +82,7 @@ struct Module {
 }
 
 impl Program {
-    pub fn new(workspace: Rc<Workspace>, opaque: Vec<PackageId>) -> Self {
+    pub fn new(workspace: Rc<Workspace>, opaque: Vec<PackageId>, skipping: Skipping) -> Self {
         Program {
             problems: workspace.problems.clone(),
             workspace,
@@ -88,6 +93,8 @@ impl Program {
             definitions: Definitions::default(),
             libraries: FxHashMap::default(),
             files: Default::default(),
+            bytes_read: 0,
+            skipping,
             impl_index: Default::default(),
             names: Default::default(),
             types: Default::default(),
@@ -130,12 +137,12 @@ impl Program {
 
     /// The body of a function, or `None` if it has none that parses.
     pub fn body<'f>(&mut self, function: &'f FunctionDef) -> Option<&'f Expr> {
-        function.syntax.body.as_ref()?.expr().inspect_err(|error| self.report_syntax(error)).ok()
+        function.syntax.body.as_ref()?.expr().inspect_err(|error| self.report_syntax(error, "function")).ok()
     }
 
-    fn report_syntax(&mut self, error: &SyntaxError) {
+    fn report_syntax(&mut self, error: &SyntaxError, place: &str) {
         if !self.problems.iter().any(|problem| problem.span == Some(error.span)) {
-            let message = format!("cannot parse this file, so it is not linted: {}", error.message);
+            let message = format!("cannot parse this {place}, so it is not linted: {}", error.message);
             self.problems.push(Problem { message, span: Some(error.span) });
         }
     }
@@ -148,6 +155,7 @@ impl Program {
             kind,
             root,
             files: Vec::new(),
+            bytes: 0,
             functions: Vec::new(),
             constants: Vec::new(),
             adts: Vec::new(),

@@ -13,6 +13,7 @@ mod outline;
 mod parse;
 mod query;
 pub mod scan;
+mod skim;
 
 pub use attribute::{Attribute, Attributes};
 pub use builtin_macros::{conditional_items, expand_builtin};
@@ -20,4 +21,4 @@ pub use code::Code;
 pub use ir::*;
 pub use macro_rules::MacroRules;
 pub use outline::Outline;
-pub use parse::{SyntaxError, parse_arguments, parse_block, parse_file, parse_items, parse_members};
+pub use parse::{Bodies, SyntaxError, parse_arguments, parse_block, parse_file, parse_items, parse_members};

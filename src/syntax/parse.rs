@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream, Parser};
 
 use super::lower::{Lower, returning};
-use super::{Body, Code, Expr, ExprKind, Item, guard};
+use super::{Body, Code, Expr, ExprKind, Item, guard, skim};
 use crate::source::{BOM, Span};
 
 #[derive(Clone, Debug)]
@@ -13,20 +13,33 @@ pub struct SyntaxError {
     pub span: Span,
 }
 
-pub fn parse_file(file: &Code) -> Result<Vec<Item>, SyntaxError> {
+/// When the bodies of a file's functions are parsed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    Now,
+    OnDemand,
+}
+
+pub fn parse_file(file: &Code, bodies: Bodies) -> Result<Vec<Item>, SyntaxError> {
     let text = file.text();
     let mut start = if text.starts_with(BOM) { BOM.len() } else { 0 };
     if text[start..].strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
         start = text.find('\n').unwrap_or(text.len());
     }
-    parse_items(&file.slice(start..text.len()))
+    let code = file.slice(start..text.len());
+    let skimmed =
+        |skeleton: String| parse_text(&skeleton, Lower { code: &code, bodies }, syn::File::parse, lower_file).ok();
+    // An error is reported from the whole text, where it may lie earlier.
+    let items = (bodies == Bodies::OnDemand).then(|| skim::skeleton(code.text())).flatten().and_then(skimmed);
+    items.map_or_else(|| parse_items(&code), Ok)
 }
 
 pub fn parse_items(code: &Code) -> Result<Vec<Item>, SyntaxError> {
-    parse(code, syn::File::parse, |lower, file| match lower.attributes(&file.attrs).is_test_only() {
-        true => Vec::new(),
-        false => lower.items(&file.items),
-    })
+    parse(code, syn::File::parse, lower_file)
+}
+
+fn lower_file(lower: &Lower, file: syn::File) -> Vec<Item> {
+    if lower.attributes(&file.attrs).is_test_only() { Vec::new() } else { lower.items(&file.items) }
 }
 
 /// Parses what may stand in an `impl` block.
@@ -51,7 +64,9 @@ pub fn parse_arguments(code: &Code) -> Option<Vec<Expr>> {
 
 impl Body {
     pub fn expr(&self) -> Result<&Expr, &SyntaxError> {
-        self.parsed.get_or_init(|| parse_block(&self.code).map(returning)).as_ref()
+        let with_braces =
+            |block: Expr| Expr { span: Span { lo: block.span.lo - 1, hi: block.span.hi + 1, ..block.span }, ..block };
+        self.parsed.get_or_init(|| parse_block(&self.code).map(with_braces).map(returning)).as_ref()
     }
 }
 
@@ -60,7 +75,17 @@ pub(super) fn parse<P: Parser, T>(
     parser: P,
     lower: impl FnOnce(&Lower, P::Output) -> T,
 ) -> Result<T, SyntaxError> {
-    let text = code.text();
+    parse_text(code.text(), Lower::new(code), parser, lower)
+}
+
+/// `text` is that of the lowerer's code, perhaps with parts blanked out.
+fn parse_text<P: Parser, T>(
+    text: &str,
+    lowerer: Lower,
+    parser: P,
+    lower: impl FnOnce(&Lower, P::Output) -> T,
+) -> Result<T, SyntaxError> {
+    let code = lowerer.code;
     let error_at = |offset: usize, message: String| {
         let width = text.get(offset..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
         SyntaxError { message, span: code.span_of(offset..offset + width) }
@@ -71,7 +96,7 @@ pub(super) fn parse<P: Parser, T>(
             error.span().byte_range().start,
             "unbalanced bracket, unclosed literal or stray character".into(),
         )),
-        Ok(tokens) => parser.parse2(tokens).map(|tree| lower(&Lower::new(code), tree)).map_err(|error| {
+        Ok(tokens) => parser.parse2(tokens).map(|tree| lower(&lowerer, tree)).map_err(|error| {
             let range = error.span().byte_range();
             // syn gives no place for the end of the input.
             error_at(if range == (0..0) { text.trim_end().len() } else { range.start }, error.to_string())

@@ -62,7 +62,8 @@ pub fn tree_ends(tokens: &[Token]) -> Vec<usize> {
     ends
 }
 
-fn classify(rest: &str) -> (TokenKind, usize) {
+/// The kind and the length of the token with which `rest` starts.
+pub(super) fn classify(rest: &str) -> (TokenKind, usize) {
     let bytes = rest.as_bytes();
     match bytes {
         [b'/', b'/', ..] => (TokenKind::Comment, memchr::memchr(b'\n', bytes).unwrap_or(bytes.len())),

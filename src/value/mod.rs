@@ -41,6 +41,8 @@ pub struct AltData {
     pub interest: Interest,
     /// Of a shape with parts: whether any of them comes from the caller or from I/O.
     pub origin: Origin,
+    /// Whether it is, or holds, the whole result of a client's call.
+    pub holds_result: bool,
     /// Equal for alternatives that are the same in every respect.
     pub identity: u64,
     /// Equal also for those that differ only in the middle of the way they took.
@@ -67,6 +69,7 @@ impl Alt {
         let mut origin = shape.unknown().map_or(Origin::Own, |unknown| unknown.origin);
         let has_parts = !matches!(shape, Shape::Unknown(_) | Shape::Closure(_));
         let mut depth = 0;
+        let mut holds_result = matches!(origin, Origin::CallResult(_, ResultPart::Whole));
         shape.hash_own(&mut identity);
         likeness.write_u64(identity.finish());
         shape.for_each_part(|part| {
@@ -75,6 +78,7 @@ impl Alt {
                 identity.write_u64(alt.identity);
                 likeness.write_u64(alt.likeness);
                 interest = interest.max(alt.interest);
+                holds_result |= alt.holds_result;
                 if has_parts {
                     origin = origin.max(alt.origin.derived());
                 }
@@ -90,6 +94,7 @@ impl Alt {
             history,
             interest,
             origin,
+            holds_result,
             identity: identity.finish(),
             likeness: likeness.finish(),
             depth,
@@ -212,7 +217,11 @@ impl Value {
     }
 
     pub fn filter(&self, mut keep: impl FnMut(&Alt) -> bool) -> Value {
-        self.iter().filter(|alt| keep(alt)).cloned().collect()
+        match self {
+            Value::One(alt) if keep(alt) => self.clone(),
+            Value::Many(alts) => alts.iter().filter(|alt| keep(alt)).cloned().collect(),
+            _ => Value::Never,
+        }
     }
 
     pub fn or(self, other: Value) -> Value {
@@ -224,13 +233,17 @@ impl Value {
     }
 
     pub fn union(values: impl IntoIterator<Item = Value>) -> Value {
-        let mut alts = Vec::new();
-        values.into_iter().for_each(|value| alts.extend_from_slice(&value));
+        let mut values = values.into_iter().filter(|value| !value.is_empty());
+        let first = values.next().unwrap_or_default();
+        let Some(second) = values.next() else { return first };
+        let mut alts = [&first[..], &second[..]].concat();
+        values.for_each(|value| alts.extend_from_slice(&value));
         alts.into_iter().collect()
     }
 
     pub fn is_same(&self, other: &Value) -> bool {
-        self.len() == other.len() && self.iter().zip(other.iter()).all(|(a, b)| a.identity == b.identity)
+        matches!((self, other), (Value::Many(a), Value::Many(b)) if Rc::ptr_eq(a, b))
+            || self.len() == other.len() && self.iter().zip(other.iter()).all(|(a, b)| a.identity == b.identity)
     }
 
     pub fn interest(&self) -> Interest {
@@ -304,8 +317,7 @@ impl FromIterator<Alt> for Value {
         let mut alts: Vec<Alt> = alts.into_iter().collect();
         if alts.len() > 1 {
             merge_wrappers(&mut alts);
-            let mut seen = FxHashSet::default();
-            alts.retain(|alt| seen.insert(alt.likeness));
+            drop_repeats(&mut alts);
         }
         if alts.len() > MAX_ALTERNATIVES {
             cut_down(&mut alts);
@@ -317,10 +329,34 @@ impl FromIterator<Alt> for Value {
     }
 }
 
+fn drop_repeats(alts: &mut Vec<Alt>) {
+    const FEW: usize = 24;
+    if alts.len() > FEW {
+        let mut seen = FxHashSet::with_capacity_and_hasher(alts.len(), Default::default());
+        return alts.retain(|alt| seen.insert(alt.likeness));
+    }
+    let (mut seen, mut count) = ([0; FEW], 0);
+    alts.retain(|alt| {
+        let is_new = !seen[..count].contains(&alt.likeness);
+        seen[count] = alt.likeness;
+        count += usize::from(is_new);
+        is_new
+    });
+}
+
 /// Makes one `Ok` of all `Ok`s, and likewise for `Err` and `Some`.
 fn merge_wrappers(alts: &mut Vec<Alt>) {
-    for wrapper in [Tag::Ok, Tag::Err, Tag::Some] {
-        if alts.iter().filter(|alt| alt.tag() == Some(wrapper)).count() > 1 {
+    let mut counts = [0; 3];
+    for record in alts.iter().filter_map(|alt| alt.record()) {
+        match record.tag {
+            Tag::Ok => counts[0] += 1,
+            Tag::Err => counts[1] += 1,
+            Tag::Some => counts[2] += 1,
+            _ => {}
+        }
+    }
+    for (wrapper, count) in [Tag::Ok, Tag::Err, Tag::Some].into_iter().zip(counts) {
+        if count > 1 {
             let payload = Value::union(alts.iter().filter_map(|alt| alt.payload(wrapper).cloned()));
             alts.retain(|alt| alt.tag() != Some(wrapper));
             alts.extend_from_slice(&payload.wrapped(wrapper));

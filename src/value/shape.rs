@@ -137,6 +137,12 @@ impl Record {
         self.fields.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
+    /// As [`Self::field`], and faster. `likely` is the position to try first.
+    pub fn field_near(&self, name: Name, likely: usize) -> Option<&Value> {
+        let is_it = |field: &&(Name, Value)| field.0 == name;
+        self.fields.get(likely).filter(is_it).or_else(|| self.fields.iter().find(is_it)).map(|(_, value)| value)
+    }
+
     pub fn with_field(&self, name: Name, value: Value) -> Record {
         let mut fields = self.fields.to_vec();
         match fields.iter_mut().find(|(known, _)| *known == name) {

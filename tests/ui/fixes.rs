@@ -59,9 +59,7 @@ fn fixes_remove_their_findings_and_raise_none() {
             }
         }
     }
-    // The `Display` form of a database's error is a leak too, which the more specific lint hid.
-    let uncovered = "sensitive_error_leak: a database's raw error is sent by tool `clear_rota`";
-    assert_eq!(mismatches, [uncovered]);
+    assert!(mismatches.is_empty(), "{mismatches:#?}");
 }
 
 #[test]

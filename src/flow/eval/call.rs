@@ -5,24 +5,23 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::request::Asked;
 use super::{Effect, Evaluator, Frame, effect};
-use crate::program::{FunctionDef, FunctionId, Head, Program, Resolved, Signature, Ty};
-use crate::protocol::TOOLS_CALL;
+use crate::program::{FunctionDef, FunctionId, Head, Resolved, Signature, Ty};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, position};
-use crate::value::{Alt, Closure, History, Interest, Origin, Role, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, Closure, History, Origin, Role, Shape, Tag, Unknown, Value};
 
 const MAX_DEPTH: usize = 256;
 /// A closure is taken to know of this many of the latest tests around its call.
 const MAX_TESTS_AROUND: usize = 16;
-/// A function with a longer body sees only the arguments that can change an outcome.
-const SMALL_BODY_BYTES: usize = 1200;
 
 pub(super) struct Summary {
     value: Value,
     /// What each `&mut` argument holds afterwards.
     written: Vec<(usize, Value)>,
     effects: Vec<Effect>,
+    asked: Asked,
 }
 
 /// A call as it is written.
@@ -132,13 +131,23 @@ impl Evaluator {
     pub(super) fn call_function(&mut self, id: FunctionId, self_ty: &Ty, call: Call) -> Value {
         let function = self.program.function(id);
         let signature = self.program.signature(id, self_ty, call.types);
-        let is_small = function.syntax.body.as_ref().is_some_and(|body| body.code.text().len() <= SMALL_BODY_BYTES);
-        let mut arguments = Vec::new();
-        for (index, ty) in signature.parameters.iter().enumerate() {
-            let argument = self.coerce(&call.argument(index), ty, call.span);
-            arguments.push(if is_small { argument } else { widened(&self.program, &argument) });
+        match self.narrowed_arguments(&function, &signature, call) {
+            Some(arguments) => self.call_fitted(id, &signature, &arguments, call),
+            None => self.by_signature(id, &signature, call),
         }
-        self.call_fitted(id, &signature, &arguments, call)
+    }
+
+    fn by_signature(&mut self, id: FunctionId, signature: &Signature, call: Call) -> Value {
+        self.frame.callees.push(id);
+        let function = self.program.function(id);
+        for ((parameter, ty), place) in
+            function.syntax.parameters.iter().zip(signature.parameters.iter()).zip(call.places)
+        {
+            if parameter.is_mutable_borrow {
+                self.assign(place, Value::unknown(ty.clone(), call.derived_origin()));
+            }
+        }
+        Value::unknown(signature.output.clone(), call.derived_origin())
     }
 
     /// Calls a `From` impl. Its argument is not coerced, which could lead to the same conversion again.
@@ -161,7 +170,8 @@ impl Evaluator {
         let known = self
             .summaries
             .get(&key)
-            .or_else(|| self.scenario_summaries.get(&key).inspect(|_| self.asked_scenario = true));
+            .or_else(|| self.summaries.get(&self.for_kind(key)))
+            .or_else(|| self.scenario_summaries.get(&key));
         let summary = match known {
             Some(summary) => summary.clone(),
             None if self.is_too_deep() => return self.cut_short(signature.output.clone(), call.span),
@@ -170,6 +180,7 @@ impl Evaluator {
             }
             None => self.summarize(id, &function, signature, arguments, key),
         };
+        self.asked = self.asked.max(summary.asked);
         for effect in &summary.effects {
             self.effects.extend(match effect {
                 Effect::Panic(panic) => self.passed_up(panic).map(Effect::Panic),
@@ -207,7 +218,7 @@ impl Evaluator {
         key: u64,
     ) -> Rc<Summary> {
         let first_effect = self.effects.len();
-        let outer_asked = std::mem::take(&mut self.asked_scenario);
+        let outer_asked = std::mem::take(&mut self.asked);
         let mut borrowed = Vec::new();
         self.active.push(id);
         let frame = Frame::new(signature.scope.clone(), Vec::new(), signature.output.clone());
@@ -228,40 +239,21 @@ impl Evaluator {
             value: Value::union(frame.returns),
             written: borrowed.into_iter().zip(frame.borrowed).map(|(index, (_, value))| (index, value)).collect(),
             effects: effect::distinct(self.effects.drain(first_effect..)),
+            // What was cut short by this entry point's fuel may be followed from the next.
+            asked: if self.fuel == 0 { Asked::Tool } else { self.asked },
         });
-        // What was cut short by this entry point's fuel may be followed from the next.
-        let is_general = !self.asked_scenario && self.fuel > 0;
-        if is_general { &mut self.summaries } else { &mut self.scenario_summaries }.insert(key, summary.clone());
-        self.asked_scenario |= outer_asked;
+        match summary.asked {
+            Asked::Nothing => self.summaries.insert(key, summary.clone()),
+            Asked::Kind => self.summaries.insert(self.for_kind(key), summary.clone()),
+            Asked::Tool => self.scenario_summaries.insert(key, summary.clone()),
+        };
+        self.asked = outer_asked;
         summary
     }
-}
 
-/// Forgets the details that cannot change an outcome, so that more calls share one summary.
-fn widened(program: &Program, value: &Value) -> Value {
-    let is_kept = |alt: &Alt| match &alt.shape {
-        _ if alt.interest > Interest::Plain => true,
-        Shape::Bool(_) => true,
-        Shape::Int(number, _) => *number < -1,
-        Shape::Unknown(unknown) => unknown.inner.is_empty(),
-        _ => alt.tag() == Some(Tag::None) || alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL),
-    };
-    value.flat_map(|alt| match alt.record() {
-        _ if is_kept(alt) => alt.clone().into(),
-        Some(record) if record.fields.is_empty() => Value::record(record.tag, [], Span::default()),
-        // Which variant it is decides what a function does with a command.
-        Some(record)
-            if let (Tag::Variant(id, _), Some(_)) = (record.tag, value.only())
-                && program.adt(id).syntax.is_enum =>
-        {
-            let fields = record.fields.iter().map(|(name, part)| {
-                (*name, Value::unknown(part.first().map(|it| it.ty()).unwrap_or_default(), part.origin()))
-            });
-            Value::record(record.tag, fields, Span::default())
-        }
-        _ if let Some(payload) = alt.payload(Tag::Some) => widened(program, payload).wrapped(Tag::Some),
-        _ => Value::unknown(alt.ty(), alt.origin),
-    })
+    fn for_kind(&self, key: u64) -> u64 {
+        FxBuildHasher.hash_one((key, std::mem::discriminant(&self.scenario)))
+    }
 }
 
 /// A recursive call fails in no way that the call around it does not.

@@ -236,7 +236,9 @@ impl Evaluator {
         }
         match (&a.shape, &b.shape) {
             (Shape::Bool(a), Shape::Bool(b)) => (a == b).into(),
-            (Shape::Unknown(_), &Shape::Int(code, _)) if is_ordinary_code(a, code..=code) => Truth::No,
+            (Shape::Unknown(_) | Shape::Int(-1.., _), &Shape::Int(code, _)) if is_ordinary_code(a, code..=code) => {
+                Truth::No
+            }
             _ if let (Some(a), Some(b)) = (code_of(a), code_of(b)) => (a == b).into(),
             _ if let (Some((a, _)), Some((b, _))) = (a.as_literal(), b.as_literal()) => (a == b).into(),
             (Shape::Record(first), Shape::Record(second))
@@ -283,7 +285,8 @@ pub(super) fn in_range(range: &Alt, alt: &Alt) -> Truth {
 
 /// An error's code that we do not know is taken to be none of those that the specification defines.
 fn is_ordinary_code(alt: &Alt, mut tested: std::ops::RangeInclusive<i64>) -> bool {
-    alt.history.role.is_failure() && tested.all(|code| DefinedCode::find(code).is_some())
+    (alt.history.role.is_failure() || matches!(alt.shape, Shape::Int(-1.., _)))
+        && tested.all(|code| DefinedCode::find(code).is_some())
 }
 
 impl Truth {

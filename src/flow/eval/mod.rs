@@ -17,6 +17,7 @@ mod panics;
 mod pattern;
 mod place;
 mod record;
+mod relevance;
 mod request;
 mod result_use;
 mod routing;
@@ -26,11 +27,11 @@ mod wrappers;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::{AdtId, ConstantId, CrateId, FunctionId, Program, Scope, Ty};
 use crate::sdk::InUse;
-use crate::source::{Name, Span};
+use crate::source::{FileId, Name, Span};
 use crate::syntax::Expr;
 use crate::value::Value;
 
@@ -48,10 +49,11 @@ pub struct Evaluator {
     pub program: Program,
     /// The SDKs of the crate whose entry points are being run.
     pub sdks: Rc<[InUse]>,
+    /// The crates that hold MCP code.
+    pub mcp_crates: FxHashSet<CrateId>,
     frame: Frame,
     scenario: Scenario,
-    /// Whether the function in hand has asked about the scenario, so that its summary holds for no other.
-    asked_scenario: bool,
+    asked: request::Asked,
     /// Whether something was just looked up by the tool's name, so that the next function value called is the tool.
     has_picked: bool,
     /// How often the name of a tool that does not exist has been tested.
@@ -61,6 +63,7 @@ pub struct Evaluator {
     scenario_summaries: FxHashMap<u64, Rc<call::Summary>>,
     constants: FxHashMap<ConstantId, Value>,
     error_formats: FxHashMap<(AdtId, usize), Option<Rc<Expr>>>,
+    files_near_mcp: FxHashMap<FileId, bool>,
     active: Vec<FunctionId>,
     depth: usize,
     fuel: usize,
@@ -134,9 +137,10 @@ impl Evaluator {
         Evaluator {
             program,
             sdks: Rc::new([]),
+            mcp_crates: FxHashSet::default(),
             frame: Frame::new(Scope::default(), Vec::new(), Ty::default()),
             scenario: Scenario::Anything,
-            asked_scenario: false,
+            asked: Default::default(),
             has_picked: false,
             misses: 0,
             effects: Vec::new(),
@@ -144,6 +148,7 @@ impl Evaluator {
             scenario_summaries: FxHashMap::default(),
             constants: FxHashMap::default(),
             error_formats: FxHashMap::default(),
+            files_near_mcp: FxHashMap::default(),
             active: Vec::new(),
             depth: 0,
             fuel: FUEL,

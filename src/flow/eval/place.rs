@@ -11,7 +11,7 @@ use crate::value::{Alt, History, Interest, Origin, Record, Role, Shape, Tag, Unk
 impl Evaluator {
     pub(super) fn field(&mut self, alt: &Alt, name: Name, span: Span) -> Value {
         match &alt.shape {
-            Shape::Record(record) if let Some(value) = record.field(&name) => part_of(alt, value),
+            Shape::Record(record) if let Some(value) = record.field_near(name, 0) => part_of(alt, value),
             Shape::Unknown(unknown) if unknown.is_guard() => {
                 unknown.inner.flat_map(|inner| self.field(inner, name, span))
             }

@@ -46,6 +46,11 @@ impl Evaluator {
     }
 
     pub(super) fn build_variant(&mut self, id: AdtId, index: usize, mut fields: Locals, span: Span) -> Value {
+        // A struct this large is a store of data, and no reply.
+        const MAX_FIELDS: usize = 40;
+        if fields.len() > MAX_FIELDS {
+            return Value::unknown(Ty::of(Head::Adt(id)), Origin::Own);
+        }
         for (name, value) in &mut fields {
             let ty = self.program.field_type(&Ty::of(Head::Adt(id)), index, *name);
             *value = self.coerce(value, &ty, span);

@@ -30,6 +30,15 @@ pub enum Scenario {
     OtherRequest,
 }
 
+/// How much the function in hand has asked about the scenario, which limits where its summary holds.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Asked {
+    #[default]
+    Nothing,
+    Kind,
+    Tool,
+}
+
 impl Scenario {
     pub(super) fn is_tool_call(&self) -> bool {
         !matches!(self, Scenario::Anything | Scenario::OtherRequest)
@@ -37,14 +46,23 @@ impl Scenario {
 }
 
 impl Evaluator {
+    /// For a look at its variant alone.
     pub(super) fn scenario(&mut self) -> &Scenario {
-        self.asked_scenario = true;
+        self.asked = self.asked.max(Asked::Kind);
+        &self.scenario
+    }
+
+    /// For a look at which tool is called.
+    pub(super) fn whole_scenario(&mut self) -> &Scenario {
+        let names_tool =
+            matches!(self.scenario, Scenario::Tool(_) | Scenario::RoutedTool(..) | Scenario::StoredTool(..));
+        self.asked = self.asked.max(if names_tool { Asked::Tool } else { Asked::Kind });
         &self.scenario
     }
 
     /// Whether the requested tool is the one named `name`, which is written at `span`.
     pub(super) fn test_name(&mut self, name: Name, span: Span) -> Truth {
-        match self.scenario() {
+        match self.whole_scenario() {
             Scenario::Anything | Scenario::OtherRequest => Truth::Maybe,
             Scenario::AnyTool => {
                 self.effects.push(Effect::TestedName(name, span));
@@ -115,7 +133,7 @@ impl Evaluator {
     pub(super) fn call_picked(&mut self, function: &Value, call: Call) -> Value {
         self.has_picked = false;
         let is_unknown = function.iter().all(|alt| alt.unknown().is_some());
-        let handler = match self.scenario() {
+        let handler = match self.whole_scenario() {
             Scenario::StoredTool(_, stored) if is_unknown => stored.clone(),
             _ => function.clone(),
         };
@@ -143,7 +161,7 @@ impl Evaluator {
 
     /// The tool's name as a literal, for `starts_with` and the like.
     pub(super) fn requested_name(&mut self) -> Option<Name> {
-        match self.scenario() {
+        match self.whole_scenario() {
             Scenario::Tool(name) | Scenario::RoutedTool(name, _) | Scenario::StoredTool(name, _) => Some(*name),
             Scenario::UnknownTool => Some("\0".into()),
             _ => None,

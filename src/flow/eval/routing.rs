@@ -51,7 +51,7 @@ impl Evaluator {
     pub(super) fn route(&mut self, server: Head, call: Call) -> Value {
         let (span, router) = (call.span, call.places.first().filter(|_| server == Head::Unknown));
         self.effects.push(Effect::Routed(server, router.map(|router| router.span)));
-        match self.scenario().clone() {
+        match self.whole_scenario().clone() {
             Scenario::RoutedTool(_, outcome) => outcome.stepped(StepKind::Dispatched, span),
             Scenario::Anything | Scenario::AnyTool => Value::unknown(Ty::of(Head::Result), Origin::Unfollowed),
             _ => {

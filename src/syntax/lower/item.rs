@@ -3,8 +3,8 @@ use std::sync::{Arc, OnceLock};
 use super::{Lower, name, returning};
 use crate::source::Name;
 use crate::syntax::{
-    Adt, Alias, Attributes, Body, Constant, Field, Function, Impl, Import, Item, Module, Parameter, Path, Pattern,
-    PatternKind, Trait, Type, Variant, position,
+    Adt, Alias, Attributes, Bodies, Body, Constant, Field, Function, Impl, Import, Item, Module, Parameter, Path,
+    Pattern, PatternKind, Trait, Type, Variant, position,
 };
 
 impl Lower<'_> {
@@ -129,7 +129,10 @@ impl Lower<'_> {
             output: self.output(&signature.output).unwrap_or(Type::Tuple(Vec::new())),
             body: block.map(|block| Body {
                 code: self.between(&block.brace_token.span),
-                parsed: OnceLock::from(Ok(returning(self.block(block)))),
+                parsed: match self.bodies {
+                    Bodies::Now => OnceLock::from(Ok(returning(self.block(block)))),
+                    Bodies::OnDemand => OnceLock::new(),
+                },
             }),
         }))
     }

@@ -8,18 +8,19 @@ mod types;
 
 use proc_macro2::extra::DelimSpan;
 
-use super::{Attribute, Attributes, Code, MacroCall};
+use super::{Attribute, Attributes, Bodies, Code, MacroCall};
 use crate::source::{Name, Span};
 
 pub(super) use block::returning;
 
 pub(super) struct Lower<'a> {
-    code: &'a Code,
+    pub code: &'a Code,
+    pub bodies: Bodies,
 }
 
 impl<'a> Lower<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Lower { code }
+        Lower { code, bodies: Bodies::Now }
     }
 
     fn span(&self, token: proc_macro2::Span) -> Span {

@@ -18,19 +18,20 @@ impl Survey {
         let krate = self.crates[unit.0].id;
         let words: Vec<&str> = self.crates[unit.0].sdks.iter().flat_map(|sdk| sdk.sdk.calling_words()).collect();
         let may_call =
-            |code: &Code| code.text().contains("tools/call\"") || words.iter().any(|word| code.mentions(word));
+            |code: &Code| may_send_method(code.text()) || words.iter().any(|word| is_called(code.text(), word));
         let mut functions: IndexSet<FunctionId> =
             self.program().functions_where(&[krate], may_call).into_iter().collect();
-        let mut done = 0;
+        let (crates, mut done) = (self.dependents(unit), 0);
         for _ in 0..=MAX_CLIMB {
-            for index in std::mem::replace(&mut done, functions.len())..functions.len() {
-                let id = functions[index];
-                let run = self.probe_function(unit, id);
-                if self.add_calls(unit, id, &run) {
-                    let crates = self.dependents(unit);
-                    functions.extend(self.program().possible_callers(&crates, id));
+            self.following(functions.clone(), |this| {
+                for index in std::mem::replace(&mut done, functions.len())..functions.len() {
+                    let id = functions[index];
+                    let run = this.probe_function(unit, id);
+                    if this.add_calls(unit, id, &run) {
+                        functions.extend(this.program().possible_callers(&crates, id));
+                    }
                 }
-            }
+            });
         }
         for id in
             self.program().functions_where(&[krate], |code| COMPLETENESS_WORDS.iter().any(|word| code.mentions(word)))
@@ -114,4 +115,18 @@ impl Survey {
             self.add_calls(unit, id, &run);
         }
     }
+}
+
+/// Whether the method's name stands in the code other than in a test for it.
+fn may_send_method(code: &str) -> bool {
+    code.match_indices("tools/call\"").any(|(at, found)| {
+        let (before, after) =
+            (code[..at].trim_end_matches('"').trim_end(), code[at + found.len()..].trim_start_matches([')', ' ']));
+        !(before.ends_with("==") || before.ends_with("!=") || after.starts_with("=>") || after.starts_with('|'))
+    })
+}
+
+fn is_called(code: &str, method: &str) -> bool {
+    code.match_indices(method)
+        .any(|(at, _)| code[..at].ends_with(['.', ':']) && code[at + method.len()..].starts_with(['(', ':']))
 }

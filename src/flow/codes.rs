@@ -11,6 +11,14 @@ use crate::syntax::Outline;
 use crate::value::{Shape, Value};
 use crate::workspace::{TargetKind, relative};
 
+/// What a file is about, as far as its path and words tell.
+#[derive(Clone, Copy)]
+pub(super) struct FileSubject {
+    is_other_protocol: bool,
+    may_name_other_protocol: bool,
+    mentions_mcp: bool,
+}
+
 impl Survey {
     pub fn add_code_use(&mut self, unit: UnitId, usage: &CodeUse) {
         let is_known = self.codes.get(&usage.written).is_some_and(|site| site.uses.contains(&usage.site));
@@ -28,9 +36,10 @@ impl Survey {
         let words: Vec<&str> = self.crates[unit.0].sdks.iter().flat_map(|sdk| sdk.sdk.unusual_code_words()).collect();
         let has_code =
             |code: &crate::syntax::Code| says_unusual_code(code.text()) || words.iter().any(|word| code.mentions(word));
-        for id in self.program().functions_where(&[krate], has_code) {
-            self.find_codes_in_function(unit, id);
-        }
+        let functions = self.program().functions_where(&[krate], has_code);
+        self.following(functions.clone(), |this| {
+            functions.into_iter().for_each(|id| this.find_codes_in_function(unit, id))
+        });
         for id in self.program().krate(krate).adts.clone() {
             let adt = self.program().adt(id);
             let numbered = adt.syntax.variants.iter().enumerate().filter(|(_, variant)| variant.discriminant.is_some());
@@ -127,26 +136,34 @@ impl Survey {
         file.line_text(file.line_number(span.lo as usize))
     }
 
-    fn is_other_protocol(&self, id: FileId) -> bool {
+    pub fn is_other_protocol(&self, id: FileId) -> bool {
+        self.subject(id).is_other_protocol
+    }
+
+    fn subject(&self, id: FileId) -> FileSubject {
         let program = &self.evaluator.program;
         let file = program.sources.file(id);
-        guesses::is_other_protocol(&relative(&file.path, &program.workspace.base), &file.text)
+        *self.subjects.borrow_mut().entry(id).or_insert_with(|| FileSubject {
+            is_other_protocol: guesses::is_other_protocol(&relative(&file.path, &program.workspace.base), &file.text),
+            may_name_other_protocol: guesses::may_name_other_protocol(&file.text),
+            mentions_mcp: guesses::is_about_mcp("", &file.text),
+        })
     }
 
     /// A crate with MCP code in it may speak other things too.
     fn is_mcp_code(&self, unit: UnitId, span: Span) -> bool {
-        let id = span.file;
         let program = &self.evaluator.program;
-        let file = program.sources.file(id);
+        let (file, subject) = (program.sources.file(span.file), self.subject(span.file));
         let package = self.facts.unit(unit).package.map(|id| program.workspace.package(id));
-        let is_in_other_module = guesses::is_other_protocol(
-            &Outline::new(&file.text).items_around(span.lo as usize).join("/"),
-            program.sources.text(span),
-        );
         let place = package.map(|it| format!("{}/{}", it.name, relative(&file.path, it.manifest.dir())));
-        !self.is_other_protocol(id)
-            && !is_in_other_module
-            && place.is_none_or(|place| self.is_sample(unit) || guesses::is_about_mcp(&place, &file.text))
+        let items_around = || match subject.may_name_other_protocol {
+            true => Outline::new(&file.text).items_around(span.lo as usize).join("/"),
+            false => String::new(),
+        };
+        !subject.is_other_protocol
+            && place
+                .is_none_or(|place| self.is_sample(unit) || subject.mentions_mcp || guesses::is_about_mcp(&place, ""))
+            && !guesses::is_other_protocol(&items_around(), program.sources.text(span))
     }
 }
 

@@ -82,10 +82,14 @@ impl Survey {
 
     fn ask(&mut self, handler: &Handler, scenario: Scenario) -> Served {
         let run = self.run(handler.unit, scenario, |evaluator| handler.call(evaluator, Given::Request));
-        let outcomes = match handler.sdk {
+        let mut outcomes = match handler.sdk {
             Some(_) => Outcomes::of_delivered(&self.evaluator.program, &run.value),
             None => Outcomes::of_hand_written(&self.evaluator.program, &run),
         };
+        // A tool may itself answer another program, such as a language server.
+        let is_foreign =
+            |made: Span| handler.sdk.is_none() && made.file != handler.extent.file && self.is_other_protocol(made.file);
+        outcomes.all.retain(|outcome| !outcome.span.is_some_and(is_foreign));
         Served { outcomes, run }
     }
 

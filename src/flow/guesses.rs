@@ -1,6 +1,7 @@
 //! Guesses from names and wording. They are a last resort, for what types and values do not tell.
 
 use heck::ToSnakeCase;
+use memchr::memmem;
 
 use crate::program::AdtDef;
 use crate::protocol::TOOLS_CALL;
@@ -151,13 +152,23 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
     .find_map(|(holds, origin)| holds.then_some(origin))
 }
 
+const OTHER_PROTOCOLS: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap", "eth", "ethereum"];
+
+/// Whether the name of an item in this text may be that of another protocol.
+pub fn may_name_other_protocol(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let is_word = |at: usize, name: &str| {
+        text[..at].ends_with(['_', ' ']) || text[at + name.len()..].starts_with(['_', ' ', '('])
+    };
+    OTHER_PROTOCOLS.iter().any(|name| memmem::find_iter(text.as_bytes(), name).any(|at| is_word(at, name)))
+}
+
 /// Whether a file's path, or its text, shows that it speaks another JSON-RPC protocol.
 pub fn is_other_protocol(path: &str, text: &str) -> bool {
-    const NAMES: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap", "eth", "ethereum"];
     const METHODS: &[&str] =
         &["\"textDocument/", "\"message/send\"", "\"session/prompt\"", "\"eth_", "\"Runtime.", "lsp_types"];
     !text.contains(TOOLS_CALL)
-        && (words(path).iter().any(|word| NAMES.contains(&word.as_str())) || has_any(text, METHODS))
+        && (words(path).iter().any(|word| OTHER_PROTOCOLS.contains(&word.as_str())) || has_any(text, METHODS))
 }
 
 /// Whether a constant of this name marks the end of a range, and is no code itself.

@@ -45,10 +45,11 @@ impl Survey {
         let says_method =
             |code: &crate::syntax::Code| code.text().contains("tools/call\"") || code.mentions_any(&variants);
         let mut roots = IndexSet::new();
-        for id in self.program().functions_where(&[krate], says_method) {
-            let reach = self.reach(unit, id);
+        let leads = self.program().functions_where(&[krate], says_method);
+        for &id in &leads {
+            let reach = self.following(leads.clone(), |this| this.reach(unit, id));
             if reach != Reach::Unrelated {
-                roots.extend(self.climb(unit, id, reach, &mut vec![id]));
+                roots.extend(self.climb(unit, id, reach, &mut vec![id], &leads));
             }
         }
         entries.dispatchers.extend(roots.into_iter().map(|id| self.handler(unit, id, None)).collect::<Vec<_>>());
@@ -92,7 +93,14 @@ impl Survey {
     }
 
     /// The functions, from `id` upwards, that best show what becomes of its outcomes.
-    fn climb(&mut self, unit: UnitId, id: FunctionId, reach: Reach, seen: &mut Vec<FunctionId>) -> Vec<FunctionId> {
+    fn climb(
+        &mut self,
+        unit: UnitId,
+        id: FunctionId,
+        reach: Reach,
+        seen: &mut Vec<FunctionId>,
+        leads: &[FunctionId],
+    ) -> Vec<FunctionId> {
         let mut tops = Vec::new();
         if !matches!(reach, Reach::Answered(_)) && seen.len() <= MAX_CLIMB {
             let crates = self.dependents(unit);
@@ -101,14 +109,14 @@ impl Survey {
             callers.retain(|caller| !seen.contains(caller));
             callers.sort_by_key(|&caller| self.evaluator.program.function(caller).syntax.span.file != file);
             for caller in callers.into_iter().take(MAX_CALLERS) {
-                let further = self.reach(unit, caller);
+                let further = self.following([leads, seen, &[caller]].concat(), |this| this.reach(unit, caller));
                 if further != Reach::Unrelated
                     && (reach == Reach::Unanswered
                         || further.responses() > reach.responses()
                         || matches!((reach, further), (Reach::Partial(_), Reach::Loop(_))))
                 {
                     seen.push(caller);
-                    tops.extend(self.climb(unit, caller, further, seen));
+                    tops.extend(self.climb(unit, caller, further, seen, leads));
                     seen.pop();
                 }
             }

@@ -1,15 +1,17 @@
 //! The state of one analysis: the evaluator, and the facts so far.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::eval::{Effect, Evaluator, Run, Scenario};
 use super::parameters::Given;
 use super::{Analysis, CodeSite, Tool, ToolId, UnitId};
 use crate::program::{CrateId, FunctionId, Program, Resolved, Ty};
 use crate::sdk::InUse;
-use crate::source::{Name, Span};
+use crate::source::{FileId, Name, Span};
 use crate::value::{Shape, Value};
 
 pub(super) struct Survey {
@@ -21,6 +23,7 @@ pub(super) struct Survey {
     pub codes: IndexMap<Span, CodeSite>,
     tools: IndexMap<(Option<Name>, Span), Tool>,
     cuts: IndexSet<Span>,
+    pub subjects: RefCell<FxHashMap<FileId, super::codes::FileSubject>>,
 }
 
 pub(super) struct UnitCrate {
@@ -32,8 +35,8 @@ pub(super) struct UnitCrate {
 
 impl Survey {
     pub fn new(program: Program) -> Self {
-        let (facts, crates, codes, tools, cuts) = Default::default();
-        Survey { evaluator: Evaluator::new(program), facts, crates, codes, tools, cuts }
+        let (facts, crates, codes, tools, cuts, subjects) = Default::default();
+        Survey { evaluator: Evaluator::new(program), facts, crates, codes, tools, cuts, subjects }
     }
 
     pub fn program(&mut self) -> &mut Program {
@@ -61,6 +64,18 @@ impl Survey {
         self.probe(unit, Scenario::Anything, |evaluator| {
             evaluator.call_entry(&function_value(id, Ty::default()), Given::Nothing, span)
         })
+    }
+
+    /// Runs `search` with evaluation kept to these functions and to what they hand something of interest.
+    pub fn following<T>(
+        &mut self,
+        leads: impl IntoIterator<Item = FunctionId>,
+        search: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.evaluator.leads.replace(leads.into_iter().collect());
+        let found = search(self);
+        self.evaluator.leads = outer;
+        found
     }
 
     /// Evaluates code that serves an MCP request, so that each error code on its way is emitted.

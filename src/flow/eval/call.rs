@@ -129,9 +129,8 @@ impl Evaluator {
     }
 
     pub(super) fn call_function(&mut self, id: FunctionId, self_ty: &Ty, call: Call) -> Value {
-        let function = self.program.function(id);
         let signature = self.program.signature(id, self_ty, call.types);
-        match self.narrowed_arguments(&function, &signature, call) {
+        match self.narrowed_arguments(id, &signature, call) {
             Some(arguments) => self.call_fitted(id, &signature, &arguments, call),
             None => self.by_signature(id, &signature, call),
         }

@@ -29,7 +29,7 @@ impl Evaluator {
                 .map_or(Value::Never, |items| Shape::List(List { items: items.into(), is_exact: true }).into()),
             ExprKind::Range { start, end, is_inclusive } => self.range(start.as_deref(), end.as_deref(), *is_inclusive),
             ExprKind::JsonObject(entries) => match self.eval_fields(entries) {
-                Some(fields) => self.build_record(Tag::Json, fields, span),
+                Some(fields) => self.json_object(fields, span),
                 None => Value::Never,
             },
             ExprKind::Format(parts) => self.format(parts),

@@ -12,7 +12,7 @@ use crate::flow::text::opening;
 use crate::program::{Extern, Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{FormatStyle, position};
-use crate::value::{Alt, Blame, History, List, Origin, Piece, Role, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, Blame, History, Interest, List, Origin, Piece, Role, Shape, Tag, Unknown, Value};
 
 /// Methods that give their receiver back, as far as the lints care.
 const IDENTITIES: &[&str] = &[
@@ -181,7 +181,13 @@ impl Evaluator {
             None => alt.with_history(alt.history.then(crate::value::StepKind::Raised, span)),
             Some(_) => alt.clone(),
         };
-        error.map(raised).wrapped(Tag::Err)
+        let blamed = |alt: &Alt| match alt.history.cause {
+            None if denies_tool(alt) => {
+                alt.with_history(History { cause: Some(Origin::ToolName), ..alt.history.clone() })
+            }
+            _ => alt.clone(),
+        };
+        error.map(raised).map(blamed).wrapped(Tag::Err)
     }
 
     pub(super) fn library_method(&mut self, name: Name, call: Call) -> Value {
@@ -347,4 +353,10 @@ fn is_channel(alt: &Alt) -> bool {
 
 fn is_server_path(alt: &Alt) -> bool {
     alt.origin == Origin::ServerPath || (alt.origin == Origin::Own && alt.ty().is_path())
+}
+
+/// Whether an error's message shows the requested name, and says that there is no such tool.
+fn denies_tool(error: &Alt) -> bool {
+    let message = error.record().and_then(|record| record.field("message").or(record.field("0"))?.only());
+    error.interest >= Interest::Steering && guesses::denies_tool(&opening(message.unwrap_or(error)))
 }

@@ -51,6 +51,8 @@ pub struct Evaluator {
     pub sdks: Rc<[InUse]>,
     /// The crates that hold MCP code.
     pub mcp_crates: FxHashSet<CrateId>,
+    /// While set, a large function is only followed if it is one of these or is given something of interest.
+    pub leads: Option<FxHashSet<FunctionId>>,
     frame: Frame,
     scenario: Scenario,
     asked: request::Asked,
@@ -138,6 +140,7 @@ impl Evaluator {
             program,
             sdks: Rc::new([]),
             mcp_crates: FxHashSet::default(),
+            leads: None,
             frame: Frame::new(Scope::default(), Vec::new(), Ty::default()),
             scenario: Scenario::Anything,
             asked: Default::default(),

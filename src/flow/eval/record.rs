@@ -45,6 +45,15 @@ impl Evaluator {
         }
     }
 
+    pub(super) fn json_object(&mut self, mut fields: Locals, span: Span) -> Value {
+        // Under another key, the tool's name is data for whoever gets the object.
+        for (_, value) in fields.iter_mut().filter(|(key, value)| value.origin() == Origin::ToolName && *key != "name")
+        {
+            *value = Value::unknown(Ty::of(Head::Text), Origin::Argument);
+        }
+        self.build_record(Tag::Json, fields, span)
+    }
+
     pub(super) fn build_variant(&mut self, id: AdtId, index: usize, mut fields: Locals, span: Span) -> Value {
         // A struct this large is a store of data, and no reply.
         const MAX_FIELDS: usize = 40;

@@ -2,8 +2,9 @@
 
 use super::Evaluator;
 use super::call::Call;
+use super::request::Asked;
 use crate::flow::guesses;
-use crate::program::{FunctionDef, Head, Program, Signature, Ty};
+use crate::program::{FunctionDef, FunctionId, Head, Program, Signature, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::Span;
 use crate::value::{Alt, Interest, Shape, Tag, Value};
@@ -18,12 +19,20 @@ impl Evaluator {
     /// The arguments with which a function is evaluated. `None` if its signature says all that matters.
     pub(super) fn narrowed_arguments(
         &mut self,
-        function: &FunctionDef,
+        id: FunctionId,
         signature: &Signature,
         call: Call,
     ) -> Option<Vec<Value>> {
+        let function = &self.program.function(id);
         let syntax = &function.syntax;
         let is_small = syntax.body.as_ref().is_none_or(|body| body.code.text().len() <= SMALL_BODY_BYTES);
+        if !is_small
+            && self.leads.as_ref().is_some_and(|leads| !leads.contains(&id))
+            && !call.arguments.iter().flat_map(|it| it.iter()).any(is_trace)
+        {
+            self.asked = Asked::Tool;
+            return None;
+        }
         let is_near = self.is_near_mcp(function);
         let (mut arguments, mut is_given_something) = (Vec::new(), false);
         for (index, ty) in signature.parameters.iter().enumerate() {
@@ -66,6 +75,13 @@ impl Evaluator {
             program.krate(krate).bytes <= SMALL_CRATE_BYTES || (self.mcp_crates.contains(&krate) && is_about_mcp())
         })
     }
+}
+
+/// Whether it is something that a search for requests, results or codes must follow.
+fn is_trace(alt: &Alt) -> bool {
+    alt.interest > Interest::Plain
+        || matches!(alt.shape, Shape::Int(..-1, _))
+        || alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL)
 }
 
 /// A text or a constant, which may become an error's message or code.

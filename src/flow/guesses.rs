@@ -157,10 +157,13 @@ const OTHER_PROTOCOLS: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap"
 /// Whether the name of an item in this text may be that of another protocol.
 pub fn may_name_other_protocol(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
-    let is_word = |at: usize, name: &str| {
-        text[..at].ends_with(['_', ' ']) || text[at + name.len()..].starts_with(['_', ' ', '('])
+    let is_in_header = |at: usize| {
+        let before = &text[text.floor_char_boundary(at.saturating_sub(80))..at];
+        let before = before.rsplit('\n').next().unwrap_or(before);
+        !has_any(before, &["(", "//", "\""])
+            && has_any(before, &["fn ", "mod ", "impl", "struct ", "enum ", "trait ", "const "])
     };
-    OTHER_PROTOCOLS.iter().any(|name| memmem::find_iter(text.as_bytes(), name).any(|at| is_word(at, name)))
+    OTHER_PROTOCOLS.iter().any(|name| memmem::find_iter(text.as_bytes(), name).any(is_in_header))
 }
 
 /// Whether a file's path, or its text, shows that it speaks another JSON-RPC protocol.

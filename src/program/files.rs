@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use crate::source::{FileId, Problem, Span, read_text};
-use crate::syntax::{Bodies, Code, Item, parse_file};
+use crate::syntax::{Bodies, Body, Code, Item, parse_file};
 use crate::workspace::relative;
 
 pub(super) type ParsedFiles = FxHashMap<PathBuf, Option<(FileId, Arc<[Item]>)>>;
@@ -24,6 +24,13 @@ pub enum Skipping {
 }
 
 impl Program {
+    /// Where one body is needed its neighbours often are, so idle threads start on them.
+    pub(super) fn parse_bodies_ahead(&mut self, file: FileId) {
+        if let Some(items) = self.skimmed.remove(&file) {
+            rayon::spawn(move || parse_bodies(&items));
+        }
+    }
+
     /// Fills `self.files` for each path. The span is that of the declaration which names the file.
     pub(super) fn parse_files(&mut self, wanted: impl Iterator<Item = (PathBuf, Option<Span>)>) {
         let fresh: Vec<_> = wanted
@@ -49,9 +56,21 @@ impl Program {
         }
         let parse = |(_, code, bodies): &(PathBuf, Code, Bodies)| parse_file(code, *bodies);
         let parsed: Vec<_> = readable.par_iter().with_max_len(1).map(parse).collect();
-        for ((path, code, _), items) in readable.into_iter().zip(parsed) {
+        for ((path, code, bodies), items) in readable.into_iter().zip(parsed) {
             let items = items.inspect_err(|error| self.report_syntax(error, "file")).unwrap_or_default();
-            self.files.insert(path, Some((code.span().file, items.into())));
+            let (id, items) = (code.span().file, Arc::<[Item]>::from(items));
+            self.skimmed.extend((bodies == Bodies::OnDemand).then(|| (id, items.clone())));
+            self.files.insert(path, Some((id, items)));
+        }
+    }
+}
+
+fn parse_bodies(items: &[Item]) {
+    for item in items {
+        match item {
+            Item::Function(function) => drop(function.body.as_ref().map(Body::expr)),
+            Item::Impl(block) => parse_bodies(&block.members),
+            _ => {}
         }
     }
 }

@@ -37,6 +37,8 @@ pub struct Program {
     /// Local packages that are read as external code, because an SDK table describes them.
     opaque: Vec<PackageId>,
     files: files::ParsedFiles,
+    /// The files whose bodies nothing has asked for yet.
+    skimmed: FxHashMap<FileId, std::sync::Arc<[crate::syntax::Item]>>,
     bytes_read: usize,
     pub skipping: Skipping,
     impl_index: impls::ImplIndex,
@@ -93,6 +95,7 @@ impl Program {
             definitions: Definitions::default(),
             libraries: FxHashMap::default(),
             files: Default::default(),
+            skimmed: FxHashMap::default(),
             bytes_read: 0,
             skipping,
             impl_index: Default::default(),
@@ -137,6 +140,7 @@ impl Program {
 
     /// The body of a function, or `None` if it has none that parses.
     pub fn body<'f>(&mut self, function: &'f FunctionDef) -> Option<&'f Expr> {
+        self.parse_bodies_ahead(function.syntax.span.file);
         function.syntax.body.as_ref()?.expr().inspect_err(|error| self.report_syntax(error, "function")).ok()
     }
 

@@ -9,6 +9,7 @@ mod ir;
 mod json;
 mod lower;
 mod macro_rules;
+mod offsets;
 mod outline;
 mod parse;
 mod query;

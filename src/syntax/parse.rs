@@ -28,7 +28,7 @@ pub fn parse_file(file: &Code, bodies: Bodies) -> Result<Vec<Item>, SyntaxError>
     }
     let code = file.slice(start..text.len());
     let skimmed =
-        |skeleton: String| parse_text(&skeleton, Lower { code: &code, bodies }, syn::File::parse, lower_file).ok();
+        |skeleton: String| parse_text(&skeleton, Lower::skimming(&code, &skeleton), syn::File::parse, lower_file).ok();
     // An error is reported from the whole text, where it may lie earlier.
     let items = (bodies == Bodies::OnDemand).then(|| skim::skeleton(code.text())).flatten().and_then(skimmed);
     items.map_or_else(|| parse_items(&code), Ok)

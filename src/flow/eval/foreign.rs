@@ -142,7 +142,7 @@ impl Evaluator {
     pub(super) fn unknown_macro(&mut self, call: &MacroCall) -> Value {
         let item =
             Extern { krate: Name::default(), owner: "!".into(), name: call.path.last().copied().unwrap_or_default() };
-        if let Some(api) = self.sdks.iter().find_map(|sdk| sdk.api(item))
+        if let Some(api) = self.api(item)
             && let Some(arguments) = self.macro_arguments(call, api)
             && let Some(value) = self.sdk_function(item, Call::new(&arguments, call.span))
         {

@@ -29,8 +29,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{AdtId, ConstantId, CrateId, FunctionId, Program, Scope, Ty};
-use crate::sdk::InUse;
+use crate::program::{AdtId, ConstantId, CrateId, Extern, FunctionId, Program, Scope, Ty};
+use crate::sdk::{Api, InUse};
 use crate::source::{FileId, Name, Span};
 use crate::syntax::Expr;
 use crate::value::Value;
@@ -63,6 +63,7 @@ pub struct Evaluator {
     effects: Vec<Effect>,
     summaries: FxHashMap<u64, Rc<call::Summary>>,
     scenario_summaries: FxHashMap<u64, Rc<call::Summary>>,
+    apis: FxHashMap<Extern, Option<Api>>,
     constants: FxHashMap<ConstantId, Value>,
     error_formats: FxHashMap<(AdtId, usize), Option<Rc<Expr>>>,
     files_near_mcp: FxHashMap<FileId, bool>,
@@ -149,6 +150,7 @@ impl Evaluator {
             effects: Vec::new(),
             summaries: FxHashMap::default(),
             scenario_summaries: FxHashMap::default(),
+            apis: FxHashMap::default(),
             constants: FxHashMap::default(),
             error_formats: FxHashMap::default(),
             files_near_mcp: FxHashMap::default(),
@@ -163,6 +165,7 @@ impl Evaluator {
             self.sdks = sdks.clone();
             self.summaries.clear();
             self.constants.clear();
+            self.apis.clear();
         }
     }
 

@@ -14,8 +14,8 @@ use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
 const ROUTE_REQUEST: &str = "(request for a router)";
 
 impl Evaluator {
-    fn api(&self, item: Extern) -> Option<Api> {
-        self.sdks.iter().find_map(|sdk| sdk.api(item))
+    pub(super) fn api(&mut self, item: Extern) -> Option<Api> {
+        *self.apis.entry(item).or_insert_with(|| self.sdks.iter().find_map(|sdk| sdk.api(item)))
     }
 
     /// How a value of this type is represented, if it is an SDK's error or result.

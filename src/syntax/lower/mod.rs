@@ -8,6 +8,7 @@ mod types;
 
 use proc_macro2::extra::DelimSpan;
 
+use super::offsets::Offsets;
 use super::{Attribute, Attributes, Bodies, Code, MacroCall};
 use crate::source::{Name, Span};
 
@@ -15,16 +16,22 @@ pub(super) use block::returning;
 
 pub(super) struct Lower<'a> {
     pub code: &'a Code,
-    pub bodies: Bodies,
+    bodies: Bodies,
+    offsets: Offsets<'a>,
 }
 
 impl<'a> Lower<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Lower { code, bodies: Bodies::Now }
+        Lower { code, bodies: Bodies::Now, offsets: Offsets::new(code.text()) }
+    }
+
+    /// For a tree that was parsed from the code's `skeleton`.
+    pub fn skimming(code: &'a Code, skeleton: &'a str) -> Self {
+        Lower { code, bodies: Bodies::OnDemand, offsets: Offsets::new(skeleton) }
     }
 
     fn span(&self, token: proc_macro2::Span) -> Span {
-        self.code.span_of(token.byte_range())
+        self.code.span_of(self.offsets.of(token))
     }
 
     fn join(&self, first: Span, last: Span) -> Span {
@@ -32,7 +39,7 @@ impl<'a> Lower<'a> {
     }
 
     fn between(&self, brackets: &DelimSpan) -> Code {
-        let whole = brackets.join().byte_range();
+        let whole = self.offsets.of(brackets.join());
         self.code.slice(whole.start + 1..whole.end - 1)
     }
 

@@ -73,10 +73,14 @@ fn check(context: &Context) -> Vec<Finding> {
 
 pub(super) fn faults<'a>(context: &Context<'a>) -> Faults<'a> {
     let vague = vague_error_message::faults(context);
-    texts::faults(context.analysis, |text| {
-        let literal = text.literal_saying(EXPIRY)?;
-        (is_about_a_handle(text) && !text.may_guide(context.analysis) && !text.is_among(&vague)).then_some(literal)
-    })
+    texts::faults(
+        context.analysis,
+        |wording| wording.holds(&["xpired", "XPIRED"]),
+        |text| {
+            let literal = text.literal_saying(EXPIRY)?;
+            (is_about_a_handle(text) && !text.may_guide(context.analysis) && !text.is_among(&vague)).then_some(literal)
+        },
+    )
 }
 
 fn is_about_a_handle(text: &Text) -> bool {

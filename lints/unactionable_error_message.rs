@@ -1,6 +1,7 @@
 use super::shared::texts::{self, Text};
 use super::{expired_handle_without_remedy, vague_error_message};
 use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
+use crate::flow::Wording;
 use crate::protocol::SpecSection;
 
 pub static LINT: Lint = Lint {
@@ -69,7 +70,10 @@ fn check(context: &Context) -> Vec<Finding> {
     let analysis = context.analysis;
     let mut taken = vague_error_message::faults(context);
     taken.extend(expired_handle_without_remedy::faults(context));
-    let faults = texts::faults(analysis, |text| {
+    let complains = |wording: &Wording| {
+        wording.holds(&["nknown", "nrecogni", "ot found", "o such", "not exist", "valid", "nsupported", "alformed"])
+    };
+    let faults = texts::faults(analysis, complains, |text| {
         let literal = text.literal_saying(bare_complaint(text)?)?;
         (text.quotes_an_argument() && !text.may_guide(analysis) && !text.is_among(&taken)).then_some(literal)
     });

@@ -1,6 +1,7 @@
 use super::rewrites::sites;
 use super::shared::texts::{self, Faults, Text};
 use crate::finding::{Context, Documentation, Finding, Group, Level, Lint};
+use crate::flow::Wording;
 use crate::protocol::{self, Channel, SpecSection};
 use crate::source::Span;
 use crate::value::Blame;
@@ -87,10 +88,10 @@ fn check(context: &Context) -> Vec<Finding> {
 }
 
 pub(super) fn faults<'a>(context: &Context<'a>) -> Faults<'a> {
-    texts::faults(context.analysis, |text| {
+    texts::faults(context.analysis, Wording::is_constant, |text| {
         let phrases = &context.options(text.reply.unit).vague_phrases;
         let is_listed = phrases.iter().any(|phrase| texts::words(phrase) == text.words);
-        let is_fault = (is_listed || is_stock(text)) && text.wording.constant().is_some() && !is_standard_wording(text);
+        let is_fault = (is_listed || is_stock(text)) && !is_standard_wording(text);
         literal(text).filter(|_| is_fault)
     })
 }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::describe;
 use crate::finding::{Finding, Help, Label, Lint};
 use crate::flow::{Analysis, Extent, Occasion, Part, Reply, Wording};
-use crate::source::Span;
+use crate::source::{Name, Span};
 use crate::value::Origin;
 
 /// Words with which a text goes on to say what to do, or what would have been right.
@@ -30,8 +30,12 @@ pub struct Text<'a> {
 /// Faulty texts, by the literal to mend.
 pub type Faults<'a> = IndexMap<Span, Vec<Text<'a>>>;
 
-/// `locate` gives the literal at fault in a text, if there is one.
-pub fn faults<'a>(analysis: &'a Analysis, locate: impl Fn(&Text) -> Option<Span>) -> Faults<'a> {
+/// `locate` gives the literal at fault in a text, if there is one. `is_candidate` is a cheap test that comes first.
+pub fn faults<'a>(
+    analysis: &'a Analysis,
+    is_candidate: fn(&Wording) -> bool,
+    locate: impl Fn(&Text) -> Option<Span>,
+) -> Faults<'a> {
     let is_bare = |reply: &&Reply| {
         reply.tool.is_some()
             && reply.occasion == Occasion::ToolCall
@@ -39,7 +43,7 @@ pub fn faults<'a>(analysis: &'a Analysis, locate: impl Fn(&Text) -> Option<Span>
             && !reply.has_details
     };
     let texts = analysis.replies.iter().filter(is_bare).flat_map(|reply| {
-        let own = reply.wordings.iter().filter(|wording| !wording.is_fallback);
+        let own = reply.wordings.iter().filter(|wording| !wording.is_fallback && is_candidate(wording));
         own.map(move |wording| Text { reply, wording, words: words(&wording.outline()) })
     });
     describe::grouped(texts.filter_map(|text| Some((locate(&text)?, text))))
@@ -101,11 +105,13 @@ impl Text<'_> {
     /// Whether it may tell the model how to go on: in words, by naming a tool, or in a closing value.
     pub fn may_guide(&self, analysis: &Analysis) -> bool {
         let outline = self.wording.outline();
-        let mut names = analysis.tools.iter().filter_map(|tool| tool.name);
         let own_name = self.reply.tool.and_then(|tool| analysis.tool(tool).name);
         // A tool called `session` is not named by each text about a session.
-        let names_a_tool =
-            names.any(|name| Some(name) != own_name && name.contains(['_', '-']) && outline.contains(name.as_str()));
+        let compounds = outline
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+            .filter(|word| word.contains(['_', '-']));
+        let mut names = compounds.map(|word| Some(Name::from(word))).filter(|&name| name != own_name);
+        let names_a_tool = names.any(|name| analysis.tools.iter().any(|tool| tool.name == name));
         let advises = |clause: &String| {
             let words = words(clause);
             !says(&words, FAILURE_OPENINGS) && words.iter().any(|word| is_among(word, GUIDING_WORDS))

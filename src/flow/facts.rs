@@ -299,12 +299,15 @@ impl Escape {
 }
 
 impl Wording {
-    /// The text, if all of it is known.
-    pub fn constant(&self) -> Option<String> {
+    pub fn is_constant(&self) -> bool {
+        self.parts.iter().all(|part| matches!(part, Part::Literal(..)))
+    }
+
+    /// Whether a literal holds one of these.
+    pub fn holds(&self, stems: &[&str]) -> bool {
         self.parts
             .iter()
-            .map(|part| if let Part::Literal(text, _) = part { Some(text.as_str()) } else { None })
-            .collect()
+            .any(|part| matches!(part, Part::Literal(text, _) if stems.iter().any(|stem| text.contains(stem))))
     }
 
     /// The text, with `…` for each value.

@@ -16,4 +16,6 @@ mod syntax;
 mod value;
 mod workspace;
 
+#[cfg(fuzzing)]
+pub use driver::fuzzing;
 pub use driver::run;

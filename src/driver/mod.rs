@@ -8,6 +8,8 @@ mod emit;
 mod fix_flags;
 mod fixing;
 mod format;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod level_flags;
 mod steps;
 

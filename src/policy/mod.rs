@@ -108,6 +108,12 @@ pub fn judge(mut findings: Vec<Finding>, scope: &Scope, policy: &Policy) -> Resu
     Ok(verdict)
 }
 
+/// What is said of a file's suppressions when it has no findings.
+#[cfg(any(test, fuzzing))]
+pub fn suppression_notices(sources: &Sources, file: crate::source::FileId) -> Vec<Problem> {
+    Suppressions::read(sources, [file]).into_notices(|_| true)
+}
+
 fn in_order<'a>(problems: impl Iterator<Item = &'a Problem>, sources: &Sources) -> Vec<Problem> {
     let place = |problem: &Problem| problem.span.map(|span| sources.order(span));
     let mut distinct: IndexMap<_, _> = problems.map(|problem| ((place(problem), &problem.message), problem)).collect();

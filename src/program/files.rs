@@ -14,7 +14,7 @@ use crate::workspace::relative;
 pub(super) type ParsedFiles = FxHashMap<PathBuf, Option<(FileId, Arc<[Item]>)>>;
 
 /// This much takes no time to parse, so that a small project hears of each syntax error, reached or not.
-const WHOLLY_PARSED_BYTES: usize = 128 << 10;
+pub const WHOLLY_PARSED_BYTES: usize = 128 << 10;
 
 /// Whether code that no request can reach is left unparsed. Findings are the same either way.
 #[derive(Clone, Copy, PartialEq, Eq)]

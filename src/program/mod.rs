@@ -21,6 +21,8 @@ use crate::workspace::{PackageId, Target, TargetKind, Workspace};
 
 pub use definitions::*;
 pub use files::Skipping;
+#[cfg(any(test, fuzzing))]
+pub use files::WHOLLY_PARSED_BYTES;
 pub use impls::{Conversion, Member};
 pub use names::{Def, Extern, Resolved};
 pub use serde_names::Tagging;

@@ -1,0 +1,118 @@
+//! What the targets in `fuzz/` run. Each takes any text, and panics only on a bug.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::MAIN_STACK_BYTES;
+use super::arguments::Arguments;
+use super::check::Check;
+use crate::fix::{Bounds, Obstacle, Plan};
+use crate::output::json::Rendering;
+use crate::output::{Detail, Palette, Report, github, gitlab, human, json, sarif, summary, tool_list};
+use crate::policy::{self, Scope, Settings};
+use crate::source::{FileId, Sources, Span, printable};
+use crate::syntax::{Bodies, Code, ExprKind, FormatPart, Item, MacroRules, expand_builtin, parse_block, parse_file};
+use crate::{sdk, workspace};
+
+/// `text` is the arguments of a `format!`.
+pub fn format_string(text: &str) {
+    on_deep_stack(|| {
+        let code = code_of(text);
+        let Some(ExprKind::Format(parts)) = expand_builtin("format", &code, code.span()).map(|expr| expr.kind) else {
+            return;
+        };
+        for part in &parts {
+            let (FormatPart::Literal(_, span) | FormatPart::Placeholder { span, .. }) = part;
+            assert_lies_in(text, *span);
+        }
+    });
+}
+
+/// `text` is a file, which need not parse.
+pub fn suppressions(text: &str) {
+    let mut sources = Sources::default();
+    let file = sources.add("lib.rs".into(), text.into());
+    for notice in policy::suppression_notices(&sources, file) {
+        assert_lies_in(text, notice.span.expect("a suppression has a place"));
+    }
+}
+
+/// `text` is a file. Each of its macros expands each of its calls, and the body of each function.
+pub fn macro_rules(text: &str) {
+    on_deep_stack(|| {
+        let items = parse_file(&code_of(text), Bodies::Now).unwrap_or_default();
+        let (mut macros, mut calls) = (Vec::new(), Vec::new());
+        for item in &items {
+            match item {
+                Item::MacroDefinition { rules, .. } => macros.push(MacroRules::read(rules)),
+                Item::MacroCall(call) => calls.push(&call.arguments),
+                Item::Function(function) => calls.extend(function.body.as_ref().map(|body| &body.code)),
+                _ => {}
+            }
+        }
+        for expansion in macros.iter().flat_map(|rules| calls.iter().flat_map(|call| rules.expand(call, "here"))) {
+            assert_lies_in(text, parse_block(&expansion).map_or_else(|error| error.span, |block| block.span));
+        }
+    });
+}
+
+/// `text` is a loose file. It is linted whole, and again with enough padding that its bodies are parsed on demand.
+pub fn pipeline(text: &str) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let file = folder.path().join("server.rs");
+    let lint = |text: &str| {
+        fs::write(&file, text).expect("a writable folder");
+        on_deep_stack(|| lint_in_each_format(&file).expect("no file stops a run"))
+    };
+    let Some(whole) = lint(text) else { return };
+    let padding = " ".repeat(crate::program::WHOLLY_PARSED_BYTES);
+    assert_eq!(Some(whole), lint(&format!("{text}\n{padding}")), "skimming changed the findings");
+}
+
+/// The findings, or `None` if the file does not parse.
+fn lint_in_each_format(file: &Path) -> anyhow::Result<Option<Vec<(&'static str, Span)>>> {
+    let arguments = Arguments::from_argv(["mcp-lint".into(), OsString::from("-Wall"), file.into()])?;
+    let workspace = Rc::new(workspace::discover(&arguments.selection(), |name| sdk::find(name).is_some())?);
+    let (settings, bounds) = (Settings::read(&workspace)?, Bounds::of(&workspace));
+    let Check { analysis, verdict } = Check::run(&arguments, &workspace, &settings)?;
+    let scope = Scope::new(&workspace, &analysis, &settings);
+    let report = Report { scope: &scope, verdict: &verdict, bounds: &bounds, detail: Detail::Full };
+
+    let mut shown = Vec::new();
+    human::write(&mut shown, &report, Palette::Plain)?;
+    tool_list::write_table(&mut shown, &report)?;
+    summary::write(&mut shown, &report)?;
+    github::write(&mut shown, &report)?;
+    let shown = String::from_utf8(shown)?;
+    assert_eq!(shown, printable(&shown), "the output could drive a terminal");
+    json::write(&mut io::sink(), &report, Rendering::Short)?;
+    sarif::write(&mut io::sink(), &report)?;
+    gitlab::write(&mut io::sink(), &report)?;
+
+    let findings = || verdict.findings.iter().map(|(finding, _)| finding);
+    let plan = Plan::new(findings(), &analysis.sources, &bounds, |_, _| Ok(()));
+    assert!(!plan.left_alone.values().any(|it| matches!(it, Obstacle::Unparsable)), "a fix does not parse");
+    Ok(verdict.problems.is_empty().then(|| findings().map(|it| (it.lint.name, it.primary.span)).collect()))
+}
+
+fn code_of(text: &str) -> Code {
+    Code::file(FileId::default(), text.into())
+}
+
+#[track_caller]
+fn assert_lies_in(text: &str, span: Span) {
+    assert!(text.get(span.range()).is_some(), "{span:?} is not a part of {text:?}");
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().num_threads(1).stack_size(MAIN_STACK_BYTES).build().expect("a thread")
+    });
+    POOL.install(work)
+}

@@ -53,7 +53,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WHEN", env = "CARGO_TERM_COLOR", hide_env = true, default_value = "auto")]
     pub color: ColorChoice,
 
-    /// Do not print the closing summary
+    /// Print neither progress nor the closing summary
     #[arg(short, long, conflicts_with = "verbose")]
     pub quiet: bool,
 

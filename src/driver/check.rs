@@ -5,12 +5,13 @@ use std::rc::Rc;
 use anyhow::{Context as _, Result};
 
 use super::arguments::Arguments;
-use crate::finding::{Context, Finding, Options};
+use crate::finding::{Context, Finding, Lint, Options};
 use crate::flow::{self, Analysis, Unit};
 use crate::lints;
 use crate::policy::{self, Levels, Policy, Scope, Settings, Verdict};
 use crate::program::Skipping;
 use crate::protocol::Revision;
+use crate::source::Crash;
 use crate::workspace::{Repository, Workspace};
 
 pub struct Check {
@@ -48,5 +49,8 @@ fn run_lints(scope: &Scope, revision: Option<Revision>) -> Vec<Finding> {
     };
     let options: Vec<_> = scope.analysis.units.iter().map(options).collect();
     let context = Context { analysis: scope.analysis, options: &options };
-    lints::ALL.iter().flat_map(|lint| (lint.check)(&context)).collect()
+    let run = |lint: &Lint| {
+        Crash::catch(|| (lint.check)(&context)).unwrap_or_else(|it| it.happened_in(format!("lint `{}`", lint.name)))
+    };
+    lints::ALL.iter().flat_map(|lint| run(lint)).collect()
 }

@@ -9,9 +9,9 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::MAIN_STACK_BYTES;
 use super::arguments::Arguments;
 use super::check::Check;
+use super::threads::MAIN_STACK_BYTES;
 use crate::fix::{Bounds, Obstacle, Plan};
 use crate::output::json::Rendering;
 use crate::output::{Detail, Palette, Report, github, gitlab, human, json, sarif, summary, tool_list};
@@ -115,4 +115,61 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         ThreadPoolBuilder::new().num_threads(1).stack_size(MAIN_STACK_BYTES).build().expect("a thread")
     });
     POOL.install(work)
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    const BRACKETS: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("$(", ")*")];
+
+    /// `words` are separated by spaces.
+    fn soup(rng: &mut Rng, words: &str) -> String {
+        let words: Vec<&str> = words.split(' ').chain([" ", "\n"]).collect();
+        (0..rng.usize(..12)).map(|_| words[rng.usize(..words.len())]).collect()
+    }
+
+    fn nested_soup(rng: &mut Rng, words: &str, depth: usize) -> String {
+        let part = |rng: &mut Rng| match BRACKETS.get(rng.usize(..3 * BRACKETS.len())).filter(|_| depth > 0) {
+            Some((open, close)) => format!("{open}{}{close} ", nested_soup(rng, words, depth - 1)),
+            None => format!("{} ", rng.choice(words.split(' ').collect::<Vec<_>>()).unwrap()),
+        };
+        (0..rng.usize(..4)).map(|_| part(rng)).collect()
+    }
+
+    fn for_many(input: impl Fn(&mut Rng) -> String, target: fn(&str)) {
+        let mut rng = Rng::with_seed(1);
+        for text in (0..5_000).map(|_| input(&mut rng)) {
+            assert!(std::panic::catch_unwind(|| target(&text)).is_ok(), "on {text:?}");
+        }
+    }
+
+    #[test]
+    fn any_format_string_is_read() {
+        let words = r"{ } {{ }} {} {a} : ? # .* 0 1$ a é 書 \u{7b} \x7d \\ \n 99999999999999999999";
+        for_many(|rng| format!("\"{}\", a = 1, {}", soup(rng, words), soup(rng, "a , = 1")), super::format_string);
+    }
+
+    #[test]
+    fn any_suppression_is_read() {
+        let words = "//mcp-lint: /*mcp-lint: */ allow( allow-file( all) #[ #![ mcp_lint:: ( ) [ ] { } , ; \
+                     mod fn a é \" ' r# \r \u{feff} #[allow(mcp_lint::all)]";
+        for_many(|rng| soup(rng, words), super::suppressions);
+    }
+
+    #[test]
+    fn any_macro_is_expanded_or_refused() {
+        let words = "$a:tt $a:expr $b:ty $b:vis $a:item $b:literal $a:pat $a $b $crate $ , ; * + ? - < | => pub a é 1";
+        let part = |rng: &mut Rng| nested_soup(rng, words, 3);
+        let file = |rng: &mut Rng| {
+            let rule = format!("({}) => {{ {} }}", part(rng), part(rng));
+            format!("macro_rules! m {{ {rule}; {} }} m!({}); m!();", part(rng), part(rng))
+        };
+        for_many(file, super::macro_rules);
+    }
+
+    #[test]
+    fn a_fixture_goes_through_the_whole_pipeline() {
+        super::pipeline(include_str!("../../examples/bookshop/src/main.rs"));
+    }
 }

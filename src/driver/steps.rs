@@ -11,6 +11,7 @@ use super::console::Console;
 use super::emit::{write_diagnostics, write_tools};
 use super::fix_flags::FixMode;
 use super::format::Format;
+use super::progress::Progress;
 use super::{Status, fixing};
 use crate::fix::{Bounds, check_version_control};
 use crate::output::{Detail, Report, lint_list, summary};
@@ -34,10 +35,12 @@ fn lint(arguments: &Arguments, format: Format, console: &Console) -> Result<Stat
     if matches!(fix_mode, Some(FixMode::Preview)) && !matches!(format, Format::Text(_)) {
         bail!("--diff prints a patch on standard output, which this --message-format needs too");
     }
-    let workspace = Rc::new(workspace::discover(&arguments.selection(), |name| sdk::find(name).is_some())?);
+    let progress = Progress::start(arguments);
+    let discover = || workspace::discover(&arguments.selection(), |name| sdk::find(name).is_some());
+    let workspace = Rc::new(progress.during(discover)?);
     let settings = Settings::read(&workspace)?;
     let bounds = Bounds::of(&workspace);
-    let check = || Check::run(arguments, &workspace, &settings);
+    let check = || progress.during(|| Check::run(arguments, &workspace, &settings));
     // The process is about to end, which frees it faster than dropping would.
     let check = ManuallyDrop::new(match fix_mode {
         Some(FixMode::Write(tolerance)) => {

@@ -18,7 +18,7 @@ use super::survey::Survey;
 use super::{Occasion, ServerId, Tool, ToolId, silences};
 use crate::program::{FunctionId, Head};
 use crate::protocol::Channel;
-use crate::source::{Name, Span};
+use crate::source::{Crash, Name, Span};
 use crate::value::{Blame, Origin, StepKind};
 
 struct Dispatcher {
@@ -64,7 +64,8 @@ impl Survey {
             router.into_iter().for_each(|index| routed[index].extend(tool.name));
             let router = router.map(|index| &dispatchers[index]);
             let server = router.map_or_else(|| self.generated_server(tool, &entries.generated), |it| it.server);
-            self.serve_declared(tool, router, server);
+            Crash::catch(|| self.serve_declared(tool, router, server))
+                .unwrap_or_else(|crash| crash.happened_in(format!("tool `{}`", tool.name.unwrap_or_default())));
         }
         for (dispatcher, routed) in dispatchers.iter().zip(&routed) {
             self.serve_by_name(dispatcher, routed);

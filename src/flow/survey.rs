@@ -11,7 +11,8 @@ use super::parameters::Given;
 use super::{Analysis, CodeSite, Tool, ToolId, UnitId};
 use crate::program::{CrateId, FunctionId, Program, Resolved, Ty};
 use crate::sdk::InUse;
-use crate::source::{FileId, Name, Span};
+use crate::source::tally::EVALUATIONS;
+use crate::source::{Crash, FileId, Name, Span};
 use crate::value::{Shape, Value};
 
 pub(super) struct Survey {
@@ -55,7 +56,15 @@ impl Survey {
     pub fn probe(&mut self, unit: UnitId, scenario: Scenario, entry: impl FnOnce(&mut Evaluator) -> Value) -> Run {
         let krate = &self.crates[unit.0];
         self.evaluator.use_sdks(&krate.sdks);
-        self.evaluator.run(krate.id, scenario, entry)
+        EVALUATIONS.add_one();
+        let tool = match scenario {
+            Scenario::Tool(name) | Scenario::RoutedTool(name, _) | Scenario::StoredTool(name, _) => Some(name),
+            _ => None,
+        };
+        Crash::catch(|| self.evaluator.run(krate.id, scenario, entry)).unwrap_or_else(|crash| match tool {
+            Some(name) => crash.happened_in(format!("tool `{name}`")),
+            None => crash.happened_in(format!("the crate of {}", self.facts.unit(unit).target.root.display())),
+        })
     }
 
     /// Probes a function with arguments of which only the types are known.
@@ -122,7 +131,7 @@ impl Survey {
         Analysis {
             tools: self.tools.into_values().collect(),
             codes: self.codes.into_values().collect(),
-            cuts: self.cuts.into_iter().chain(program.macro_cut()).collect(),
+            cuts: self.cuts.into_iter().chain(program.cuts()).collect(),
             sources: program.sources,
             problems: program.problems,
             ..self.facts

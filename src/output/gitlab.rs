@@ -8,7 +8,7 @@ use super::fingerprint::Fingerprints;
 use super::repository::Repository;
 use super::{Report, annotation};
 use crate::policy::Severity;
-use crate::source::printable_line;
+use crate::source::{printable_json, printable_line};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let repository = Repository::of(report);
@@ -29,7 +29,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             location: Location { path: place.path, lines: Lines { begin: place.start.line } },
         })
     });
-    writeln!(out, "{}", serde_json::to_string_pretty(&entries.collect::<Vec<_>>())?)
+    writeln!(out, "{}", printable_json(serde_json::to_string_pretty(&entries.collect::<Vec<_>>())?))
 }
 
 #[derive(Serialize)]

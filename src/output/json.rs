@@ -11,7 +11,7 @@ use super::{Palette, Report, human, short};
 use crate::finding::{Applicability, Edit, Help, Label, Suggestion};
 use crate::flow::Unit;
 use crate::policy::LINT_PREFIX;
-use crate::source::{self, FileId, Position, SourceFile};
+use crate::source::{self, FileId, Position, SourceFile, printable_json};
 use crate::workspace::{Package, TargetKind};
 
 const MAX_SPANS: usize = 250;
@@ -50,7 +50,7 @@ pub fn write_end(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 pub(super) fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string(line)?)
+    writeln!(out, "{}", printable_json(serde_json::to_string(line)?))
 }
 
 #[derive(Serialize)]

@@ -11,7 +11,7 @@ use super::{
     AdtDef, AliasDef, ConstantDef, CrateId, Def, FunctionDef, Home, ImplDef, ImplId, Member, ModuleId, Owner, Program,
     TraitDef, TraitId,
 };
-use crate::source::{Name, Problem, Span};
+use crate::source::{Crash, Name, Problem, Span};
 use crate::syntax::{self, Code, ExprKind, Item, Type, conditional_items, parse_arguments, parse_items, parse_members};
 use crate::workspace::normalize;
 
@@ -45,7 +45,8 @@ impl Program {
         let dir: Rc<Path> = root.parent().unwrap_or(root).into();
         let place = Place { module: self.krate(id).root, file_dir: dir.clone(), child_dir: dir };
         let files = vec![PendingFile { path: root.to_owned(), declaration: None, place }];
-        self.finish(Pending { files, ..Pending::default() });
+        Crash::catch(|| self.finish(Pending { files, ..Pending::default() }))
+            .unwrap_or_else(|crash| crash.happened_in(format!("the crate of {}", root.display())));
     }
 
     /// The module that holds the items of a block.

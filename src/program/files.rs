@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Program;
-use crate::source::{FileId, Problem, Span, read_text};
+use crate::source::{Crash, FileId, Problem, Span, read_text};
 use crate::syntax::{Bodies, Body, Code, Item, parse_file};
 use crate::workspace::relative;
 
@@ -27,7 +27,10 @@ impl Program {
     /// Where one body is needed its neighbours often are, so idle threads start on them.
     pub(super) fn parse_bodies_ahead(&mut self, file: FileId) {
         if let Some(items) = self.skimmed.remove(&file) {
-            rayon::spawn(move || parse_bodies(&items));
+            let path = self.sources.file(file).path.clone();
+            rayon::spawn(move || {
+                Crash::catch(|| parse_bodies(&items)).unwrap_or_else(|it| it.happened_in(path.display()))
+            });
         }
     }
 
@@ -54,7 +57,9 @@ impl Program {
                 }
             }
         }
-        let parse = |(_, code, bodies): &(PathBuf, Code, Bodies)| parse_file(code, *bodies);
+        let parse = |(path, code, bodies): &(PathBuf, Code, Bodies)| {
+            Crash::catch(|| parse_file(code, *bodies)).unwrap_or_else(|crash| crash.happened_in(path.display()))
+        };
         let parsed: Vec<_> = readable.par_iter().with_max_len(1).map(parse).collect();
         for ((path, code, bodies), items) in readable.into_iter().zip(parsed) {
             let items = items.inspect_err(|error| self.report_syntax(error, "file")).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{CrateId, Def, ModuleId, Program};
 use crate::source::{Name, Span};
-use crate::syntax::{Code, Expr, MacroCall, MacroRules, expand_builtin, parse_block};
+use crate::syntax::{Code, Expr, MAX_EXPANSION_BYTES, MacroCall, MacroRules, Unexpanded, expand_builtin, parse_block};
 
 /// What `$crate` is written as, before the number of the crate.
 pub(super) const CRATE_MARKER: &str = "__macro_crate_";
@@ -28,10 +28,14 @@ impl Budget {
     const BYTES: usize = 16 << 20;
 
     pub fn spend(&mut self, code: &Code) -> bool {
+        self.spend_bytes(code.text().len(), code)
+    }
+
+    fn spend_bytes(&mut self, bytes: usize, call: &Code) -> bool {
         const COST_OF_A_CALL: usize = 64;
-        self.spent += code.text().len() + COST_OF_A_CALL;
+        self.spent += bytes + COST_OF_A_CALL;
         if self.spent > Self::BYTES {
-            self.ended_at.get_or_insert(code.span());
+            self.ended_at.get_or_insert(call.outermost_call());
         }
         self.ended_at.is_none()
     }
@@ -51,7 +55,7 @@ impl Program {
     }
 
     /// The call from which on macros were no longer expanded.
-    pub fn macro_cut(&self) -> Option<Span> {
+    pub(super) fn macro_cut(&self) -> Option<Span> {
         self.macro_budget.ended_at
     }
 
@@ -64,8 +68,14 @@ impl Program {
         let found = self.find_macro(module, path, arguments).filter(|_| self.macro_cut().is_none())?;
         let rules = found.rules.get_or_init(|| MacroRules::read(&found.definition));
         let code = rules.expand(arguments, &format!("{CRATE_MARKER}{}", found.krate.0));
-        self.macro_budget.spend(code.as_ref().unwrap_or(arguments));
-        code
+        match code {
+            Err(Unexpanded::TooLong) => self.macro_budget.spend_bytes(MAX_EXPANSION_BYTES, arguments),
+            _ => self.macro_budget.spend(code.as_ref().unwrap_or(arguments)),
+        };
+        if let Err(Unexpanded::PastLimit | Unexpanded::TooLong) = code {
+            self.note_cut(arguments.outermost_call());
+        }
+        code.ok()
     }
 
     fn find_macro(&mut self, module: ModuleId, path: &[Name], arguments: &Code) -> Option<Rc<Macro>> {

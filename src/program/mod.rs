@@ -10,12 +10,13 @@ mod search;
 mod serde_names;
 mod types;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::source::{FileId, Name, Problem, Sources};
+use crate::source::{FileId, Name, Problem, Sources, Span};
 use crate::syntax::{Expr, SyntaxError};
 use crate::workspace::{PackageId, Target, TargetKind, Workspace};
 
@@ -32,6 +33,7 @@ pub struct Program {
     pub workspace: Rc<Workspace>,
     pub sources: Sources,
     pub problems: Vec<Problem>,
+    cuts: BTreeSet<Span>,
     crates: Vec<Crate>,
     modules: Vec<Module>,
     definitions: Definitions,
@@ -92,6 +94,7 @@ impl Program {
             workspace,
             opaque,
             sources: Sources::default(),
+            cuts: BTreeSet::new(),
             crates: Vec::new(),
             modules: Vec::new(),
             definitions: Definitions::default(),
@@ -144,6 +147,15 @@ impl Program {
     pub fn body<'f>(&mut self, function: &'f FunctionDef) -> Option<&'f Expr> {
         self.parse_bodies_ahead(function.syntax.span.file);
         function.syntax.body.as_ref()?.expr().inspect_err(|error| self.report_syntax(error, "function")).ok()
+    }
+
+    /// Records a place at which a limit kept code from being understood.
+    pub fn note_cut(&mut self, span: Span) {
+        self.cuts.insert(span);
+    }
+
+    pub fn cuts(&self) -> impl Iterator<Item = Span> {
+        self.cuts.iter().copied().chain(self.macro_cut())
     }
 
     fn report_syntax(&mut self, error: &SyntaxError, place: &str) {

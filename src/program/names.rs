@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::macros::CRATE_MARKER;
 use super::{AdtId, AliasId, ConstantId, CrateId, FunctionId, Head, Member, ModuleId, Program, Scope, TraitId, Ty};
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::syntax::{Import, Path};
 use crate::workspace::TargetKind;
 
@@ -229,7 +229,12 @@ impl Program {
         if let Some(&own) = self.module(module).items.get(&(name, namespace)) {
             return Some(own);
         }
-        if visited.len() > MAX_VISITED || !visited.insert((module, name, namespace)) {
+        if visited.len() > MAX_VISITED {
+            // Imports keep no place, so the crate's root file stands in.
+            self.note_cut(Span::new(*self.krate(self.crate_of(module)).files.first()?, 0..0));
+            return None;
+        }
+        if !visited.insert((module, name, namespace)) {
             return None;
         }
         let sees_private =

@@ -1,9 +1,11 @@
 //! Source files, byte spans and line numbers.
 
+mod crash;
 mod file;
 mod nearest;
 mod printable;
 mod read;
+pub mod tally;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -11,10 +13,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use crash::Crash;
 pub use file::{Position, SourceFile};
 pub use nearest::nearest;
-pub use printable::{printable, printable_line};
-pub use read::read_text;
+pub use printable::{printable, printable_json, printable_line};
+pub use read::{Mebibytes, read_text, read_text_up_to};
 pub use write::{Draft, replace_file};
 
 /// An interned identifier or literal.

@@ -2,14 +2,41 @@
 
 /// Replaces each control character but `\n` and `\t` with one visible character.
 pub fn printable(text: &str) -> String {
-    let shown: String = text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { visible(c) }).collect();
-    // GitHub's runner takes `##[` anywhere in a log line for a command.
-    shown.replace("##[", "##\u{ff3b}")
+    const WIDE_BRACKET: char = '\u{ff3b}';
+    let shown = |(at, c)| match c {
+        '\n' | '\t' => c,
+        '[' if is_command_prefix(&text[..at]) => WIDE_BRACKET,
+        _ => visible(c),
+    };
+    text.char_indices().map(shown).collect()
 }
 
-/// As [`printable`], for text that must stay on one line.
+/// As [`printable`], for text that must stay on one line and may start it.
 pub fn printable_line(text: &str) -> String {
-    printable(text).chars().map(visible).collect()
+    let shown: String = printable(text).chars().map(visible).collect();
+    // GitHub's runner takes such a line for a command.
+    if shown.trim_start().starts_with("::") { shown.replacen(':', "\u{ff1a}", 1) } else { shown }
+}
+
+/// The same JSON value, with escapes for what [`printable`] would replace.
+pub fn printable_json(json: String) -> String {
+    if json.is_ascii() && !json.contains('\x7f') && !json.contains("##") {
+        return json;
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for (at, c) in json.char_indices() {
+        if (c != '\n' && visible(c) != c) || (c == '[' && is_command_prefix(&json[..at])) {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// Anywhere in a log line, GitHub obeys `##[`, Azure `##vso[` and TeamCity `##teamcity[`.
+fn is_command_prefix(before_bracket: &str) -> bool {
+    before_bracket.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with("##")
 }
 
 fn visible(c: char) -> char {

@@ -1,7 +1,22 @@
 use std::path::Path;
-use std::{fs, io};
+use std::{fmt, fs, io};
 
-const MAX_FILE_MIB: u64 = 8;
+const MAX_FILE: Mebibytes = Mebibytes(8);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mebibytes(pub u64);
+
+impl Mebibytes {
+    pub fn bytes(self) -> u64 {
+        self.0 << 20
+    }
+}
+
+impl fmt::Display for Mebibytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} MiB", self.0)
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -9,8 +24,8 @@ pub enum ReadError {
     Io(#[from] io::Error),
     #[error("it is not a regular file")]
     NotRegular,
-    #[error("it is larger than the limit of {MAX_FILE_MIB} MiB")]
-    TooLarge,
+    #[error("it is larger than the limit of {0}")]
+    TooLarge(Mebibytes),
     #[error("it is encoded as UTF-16; save it as UTF-8")]
     Utf16,
     #[error("it is not valid UTF-8 (line {line}); save it as UTF-8")]
@@ -19,12 +34,17 @@ pub enum ReadError {
 
 /// Reads a file of the user's. Refuses what would block (a FIFO) or exhaust memory.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    read_text_up_to(path, MAX_FILE)
+}
+
+pub fn read_text_up_to(path: &Path, limit: Mebibytes) -> Result<String, ReadError> {
+    super::tally::FILES_READ.add_one();
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(ReadError::NotRegular);
     }
-    if metadata.len() > MAX_FILE_MIB << 20 {
-        return Err(ReadError::TooLarge);
+    if metadata.len() > limit.bytes() {
+        return Err(ReadError::TooLarge(limit));
     }
     String::from_utf8(fs::read(path)?).map_err(|error| match error.as_bytes() {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => ReadError::Utf16,

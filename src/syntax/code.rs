@@ -57,6 +57,14 @@ impl Code {
         }
     }
 
+    /// The arguments, in a file, of the macro call that this text came from or is a part of.
+    pub fn outermost_call(&self) -> Span {
+        match &self.origin {
+            Origin::File(_) => self.span(),
+            Origin::Expansion(expansion) => expansion.regions[0],
+        }
+    }
+
     pub fn slice(&self, range: Range<usize>) -> Code {
         Code { range: self.range.start + range.start..self.range.start + range.end, ..self.clone() }
     }

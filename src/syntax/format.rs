@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Code, Expr, ExprKind, FormatPart, FormatStyle, Path};
 use crate::source::{Name, Span};
 
@@ -14,12 +16,12 @@ pub(super) fn format(mut arguments: Vec<Expr>, code: &Code) -> Expr {
     }
     let first = arguments.remove(0);
     let ExprKind::Text(template) = first.kind else { return first };
-    let (mut positional, mut named) = (Vec::new(), Vec::new());
+    let (mut positional, mut named) = (Vec::new(), FxHashMap::default());
     for argument in arguments {
         match argument.kind {
             ExprKind::Assign(name, value) => {
                 let value = Arc::new(*value);
-                named.push((name.as_identifier().unwrap_or_default(), value.clone()));
+                named.insert(name.as_identifier().unwrap_or_default().as_str(), value.clone());
                 positional.push(value);
             }
             _ => positional.push(Arc::new(argument)),
@@ -38,8 +40,7 @@ pub(super) fn format(mut arguments: Vec<Expr>, code: &Code) -> Expr {
                 next += 1;
                 positional.get(next - 1)
             } else {
-                let by_name = || named.iter().find(|(name, _)| *name == argument).map(|(_, value)| value);
-                argument.parse().map_or_else(|_| by_name(), |index: usize| positional.get(index))
+                argument.parse().map_or_else(|_| named.get(argument), |index: usize| positional.get(index))
             };
             let variable = || Arc::new(Expr { kind: ExprKind::Path(Path::new(&[argument])), span });
             FormatPart::Placeholder { value: given.cloned().unwrap_or_else(variable), style: style(options), span }

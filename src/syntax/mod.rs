@@ -20,6 +20,6 @@ pub use attribute::{Attribute, Attributes};
 pub use builtin_macros::{conditional_items, expand_builtin};
 pub use code::Code;
 pub use ir::*;
-pub use macro_rules::MacroRules;
+pub use macro_rules::{MAX_EXPANSION_BYTES, MacroRules, Unexpanded};
 pub use outline::Outline;
 pub use parse::{Bodies, SyntaxError, parse_arguments, parse_block, parse_file, parse_items, parse_members};

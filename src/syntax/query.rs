@@ -102,7 +102,10 @@ impl Expr {
         match &self.kind {
             ExprKind::Method(call) => call.span,
             ExprKind::Await(inner) => inner.focus(),
-            ExprKind::Try(inner) if self.span.contains(inner.focus()) => Span { lo: inner.focus().lo, ..self.span },
+            ExprKind::Try(inner) => match inner.focus() {
+                focus if self.span.contains(focus) => Span { lo: focus.lo, ..self.span },
+                _ => self.span,
+            },
             _ => self.span,
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashMap;
 use semver::{Version, VersionReq};
+use walkdir::{DirEntry, WalkDir};
 
 use super::lock::{Lock, lowest_admitted};
 use super::manifest::{DependencySpec, DependencyTable, Manifest};
@@ -21,6 +22,8 @@ pub(super) struct Loader {
     needs_version: fn(&str) -> bool,
     manifests: FxHashMap<PathBuf, Arc<Manifest>>,
     packages: FxHashMap<PathBuf, PackageId>,
+    /// A link can give one package any number of paths.
+    by_real_path: FxHashMap<PathBuf, PackageId>,
     locks: FxHashMap<PathBuf, Lock>,
 }
 
@@ -31,6 +34,7 @@ impl Loader {
             needs_version,
             manifests: FxHashMap::default(),
             packages: FxHashMap::default(),
+            by_real_path: FxHashMap::default(),
             locks: FxHashMap::default(),
         }
     }
@@ -74,10 +78,9 @@ impl Loader {
                 dirs.push(normalize(&root.dir().join(pattern)));
                 continue;
             }
-            let whole = format!("{}/{pattern}", glob::Pattern::escape(&root.dir().to_string_lossy()));
-            let matches = glob::glob(&whole)
+            let matches = matching_paths(root.dir(), pattern)
                 .with_context(|| format!("bad member pattern `{pattern}` in {}", root.path.display()))?;
-            dirs.extend(matches.flatten().map(|dir| normalize(&dir)).filter(|dir| {
+            dirs.extend(matches.into_iter().filter(|dir| {
                 dir.join(MANIFEST).exists() && !excluded.iter().any(|excluded| dir.starts_with(excluded))
             }));
         }
@@ -110,6 +113,7 @@ impl Loader {
         };
         let id = PackageId(self.workspace.packages.len());
         self.packages.insert(dir.to_owned(), id);
+        self.by_real_path.extend(dunce::canonicalize(dir).map(|real| (real, id)));
         self.workspace.packages.push(Package {
             name: table.name.clone(),
             version: inheritable("version", &table.version).and_then(|text| text.parse().ok()),
@@ -126,10 +130,14 @@ impl Loader {
         Ok(Some(id))
     }
 
+    fn known(&self, dir: &Path) -> Option<PackageId> {
+        self.packages.get(dir).or_else(|| self.by_real_path.get(&dunce::canonicalize(dir).ok()?)).copied()
+    }
+
     fn dependency(&mut self, declared: Declared, user: &str, root: &Manifest) -> Dependency {
         let Declared { key, table, is_dev } = declared;
         // A path that is not there, such as a submodule that was not checked out, counts as external code.
-        let local = table.path.as_ref().and_then(|dir| self.package(dir).ok().flatten());
+        let local = table.path.as_ref().and_then(|dir| self.known(dir).or_else(|| self.package(dir).ok()?));
         let local_package = local.map(|id| self.workspace.package(id));
         let lib_name = local_package.and_then(Package::lib).filter(|_| table.package.is_none());
         let import_name = lib_name.map_or_else(|| key.replace('-', "_"), |lib| lib.name.clone());
@@ -153,6 +161,23 @@ impl Loader {
         });
         lock.version(user, package, requirement.as_ref()).or_else(|| lowest_admitted(requirement.as_ref()?))
     }
+}
+
+fn matching_paths(base: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    let whole = |pattern| format!("{}/{pattern}", glob::Pattern::escape(&base.to_string_lossy()));
+    let Some((start, rest)) = pattern.split_once("**") else {
+        return Ok(glob::glob(&whole(pattern))?.flatten().map(|path| normalize(&path)).collect());
+    };
+    // For `**`, `glob` would follow links round and round.
+    let rest = glob::Pattern::new(&format!("**{}", rest.trim_end_matches('/')))?;
+    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    let mut paths = Vec::new();
+    for top in glob::glob(&whole(start))?.flatten() {
+        let below = WalkDir::new(&top).min_depth(1).sort_by_file_name().into_iter().flatten().map(DirEntry::into_path);
+        let is_match = |path: &PathBuf| path.strip_prefix(&top).is_ok_and(|it| rest.matches_path_with(it, options));
+        paths.extend(below.filter(is_match).map(|path| normalize(&path)));
+    }
+    Ok(paths)
 }
 
 /// A dependency with inheritance and `[patch]` applied, and its path made absolute.

@@ -8,7 +8,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Value;
 
-use crate::source::{BOM, read_text};
+use crate::source::{BOM, Mebibytes, read_text_up_to};
+
+/// Parsed TOML can take 70 times the memory of its text, and a workspace has many manifests.
+const MAX_SIZE: Mebibytes = Mebibytes(1);
 
 pub struct Manifest {
     pub path: PathBuf,
@@ -97,7 +100,7 @@ impl DependencySpec {
 
 impl Manifest {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = read_text_up_to(path, MAX_SIZE).with_context(|| format!("cannot read {}", path.display()))?;
         let tables: Tables = parse_toml(path, &text)?;
         if tables.package.is_none() && tables.workspace.is_none() {
             return Err(anyhow!("{} has neither a [package] nor a [workspace] table", path.display()));

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::request::Asked;
 use super::{Effect, Evaluator, Frame, effect};
 use crate::program::{FunctionDef, FunctionId, Head, Resolved, Signature, Ty};
-use crate::source::Span;
+use crate::source::{Crash, Span};
 use crate::syntax::{Expr, ExprKind, position};
 use crate::value::{Alt, Closure, History, Origin, Role, Shape, Tag, Unknown, Value};
 
@@ -177,7 +177,10 @@ impl Evaluator {
             None if self.is_recursive(id, arguments) => {
                 return of_recursion(&signature.output, call);
             }
-            None => self.summarize(id, &function, signature, arguments, key),
+            None => Crash::catch(|| self.summarize(id, &function, signature, arguments, key)).unwrap_or_else(|crash| {
+                let file = self.program.sources.file(function.syntax.name_span.file);
+                crash.happened_in(format!("`{}` in {}", function.syntax.name, file.path.display()))
+            }),
         };
         self.asked = self.asked.max(summary.asked);
         for effect in &summary.effects {

@@ -79,6 +79,8 @@ impl Evaluator {
 
     fn statements(&mut self, block: &Block) -> Value {
         for statement in &block.statements {
+            // Each branch copies the locals, and each name is looked for among them.
+            self.fuel = self.fuel.saturating_sub(self.frame.locals.len() / 32);
             if self.fuel == 0 {
                 return self.cut_short(Ty::default(), statement.span());
             }

@@ -122,6 +122,7 @@ impl Evaluator {
         let unknown = Value::unknown(ty.clone(), Origin::Own);
         self.constants.insert(id, unknown.clone());
         if self.is_too_deep() {
+            self.program.note_cut(constant.syntax.value.span);
             return unknown;
         }
         let (value, _) = self.in_frame(Frame::new(scope, Vec::new(), Ty::default()), |this| {

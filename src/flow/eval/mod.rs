@@ -44,6 +44,7 @@ pub use result_use::{mentions_flag, whole_results};
 
 /// How many expressions one entry point may evaluate, beyond what is remembered from earlier ones.
 const FUEL: usize = 2_000_000;
+const LEAST_FUEL: usize = 20_000;
 
 pub struct Evaluator {
     pub program: Program,
@@ -70,6 +71,8 @@ pub struct Evaluator {
     active: Vec<FunctionId>,
     depth: usize,
     fuel: usize,
+    /// What the next entry point gets.
+    full_tank: usize,
 }
 
 /// What came of running an entry point.
@@ -157,6 +160,7 @@ impl Evaluator {
             active: Vec::new(),
             depth: 0,
             fuel: FUEL,
+            full_tank: FUEL,
         }
     }
 
@@ -172,9 +176,14 @@ impl Evaluator {
     /// Runs an entry point of `krate` with fresh fuel.
     pub fn run(&mut self, krate: CrateId, scenario: Scenario, entry: impl FnOnce(&mut Self) -> Value) -> Run {
         self.scenario_summaries.clear();
-        (self.scenario, self.fuel, self.has_picked) = (scenario, FUEL, false);
+        (self.scenario, self.fuel, self.has_picked) = (scenario, self.full_tank, false);
         self.frame = Frame::new(self.program.root_scope(krate), Vec::new(), Ty::default());
         let value = entry(self);
+        // Otherwise each tool that reaches the same exponential code would cost as much time and memory again.
+        if self.fuel == 0 {
+            self.full_tank = (self.full_tank / 2).max(LEAST_FUEL);
+            self.summaries.clear();
+        }
         Run { value, effects: effect::distinct(self.effects.drain(..)) }
     }
 

@@ -15,7 +15,7 @@ use super::{Report, annotation};
 use crate::finding::{self, Applicability, Finding, Label, Lint, Suggestion};
 use crate::lints;
 use crate::policy::{LINT_PREFIX, Severity};
-use crate::source::{Position, printable_line};
+use crate::source::{Position, printable_json, printable_line};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
 const ENCODED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -31,7 +31,8 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         column_kind: "unicodeCodePoints",
         results: results(report, &repository),
     };
-    writeln!(out, "{}", serde_json::to_string_pretty(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })?)
+    let log = Log { schema: SCHEMA, version: "2.1.0", runs: [run] };
+    writeln!(out, "{}", printable_json(serde_json::to_string_pretty(&log)?))
 }
 
 fn rules(report: &Report) -> Vec<Rule> {

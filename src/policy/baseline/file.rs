@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::source::{BOM, read_text, replace_file};
+use crate::source::{BOM, Mebibytes, read_text_up_to, replace_file};
 
 const VERSION: u64 = 1;
+const MAX_SIZE: Mebibytes = Mebibytes(64);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,7 +36,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Entry>> {
     struct Versioned {
         version: u64,
     }
-    let text = read_text(path).with_context(|| format!("cannot read the baseline {}", path.display()))?;
+    let text =
+        read_text_up_to(path, MAX_SIZE).with_context(|| format!("cannot read the baseline {}", path.display()))?;
     let text = text.strip_prefix(BOM).unwrap_or(&text);
     let damaged = || {
         let cause = if text.contains("\n<<<<<<<") { "has an unresolved merge conflict" } else { "is damaged" };
@@ -54,5 +56,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Entry>> {
 pub(super) fn write(path: &Path, mut findings: Vec<Entry>) -> Result<()> {
     findings.sort();
     let text = serde_json::to_string_pretty(&Stored { version: VERSION, findings })? + "\n";
+    if text.len() as u64 > MAX_SIZE.bytes() {
+        bail!("cannot write the baseline {}: it would be larger than the limit of {MAX_SIZE}", path.display());
+    }
     replace_file(path, &text).with_context(|| format!("cannot write the baseline {}", path.display()))
 }

@@ -94,7 +94,8 @@ pub(super) fn apply(
     let mut tally = BaselineTally { accepted: before - findings.len(), ..BaselineTally::default() };
     for (path, mut baseline) in baselines {
         let stale = baseline.drop_stale(scope, levels);
-        *(if action == BaselineAction::Apply { &mut tally.stale } else { &mut tally.pruned }) += stale;
+        let total = if action == BaselineAction::Apply { &mut tally.stale } else { &mut tally.pruned };
+        *total = total.saturating_add(stale);
         let has_mcp_code = scope.units().any(|unit| baseline.users.contains(&unit.package));
         if (action != BaselineAction::Apply && stale > 0) || (action == BaselineAction::Write && has_mcp_code) {
             file::write(&path, baseline.into_entries(action))?;
@@ -147,7 +148,7 @@ impl Baseline {
 
     /// An entry is stale only if this run would have found its fault. Returns how many were.
     fn drop_stale(&mut self, scope: &Scope, levels: &Levels) -> usize {
-        let mut stale = 0;
+        let mut stale = 0usize;
         for (entry, &matched) in
             self.entries.iter_mut().zip(&self.matched).filter(|(entry, matched)| entry.count > **matched)
         {
@@ -164,7 +165,7 @@ impl Baseline {
                 is_enabled && is_covered && !scope.has_unread_code()
             };
             if self.users.iter().any(is_checked_by) {
-                stale += std::mem::replace(&mut entry.count, matched) - matched;
+                stale = stale.saturating_add(std::mem::replace(&mut entry.count, matched) - matched);
             }
         }
         stale

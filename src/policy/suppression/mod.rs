@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::levels::Selector;
 use crate::finding::Finding;
-use crate::source::{FileId, Problem, Sources};
+use crate::source::{Crash, FileId, Problem, Sources};
 use read::Written;
 
 #[derive(Default)]
@@ -27,7 +27,9 @@ impl Suppressions {
     pub fn read(sources: &Sources, files: impl IntoIterator<Item = FileId>) -> Self {
         let mut all = Suppressions::default();
         for id in files {
-            for found in read::read(id, sources.file(id)) {
+            let file = sources.file(id);
+            for found in Crash::catch(|| read::read(id, file)).unwrap_or_else(|it| it.happened_in(file.path.display()))
+            {
                 match found {
                     Ok(written) => all.add(written),
                     Err(malformed) => {

@@ -33,6 +33,10 @@ impl<'a> Matcher<'a> {
         (self.match_parts(pattern, 0, &mut bindings)? == self.tokens.len()).then_some(bindings)
     }
 
+    pub fn has_given_up(&self) -> bool {
+        self.steps_left == 0
+    }
+
     fn text(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| token.text)
     }

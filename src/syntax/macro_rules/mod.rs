@@ -4,12 +4,22 @@ mod matcher;
 mod template;
 mod writer;
 
-use super::Code;
 use super::scan::{Token, code_tokens, tree_ends};
+use super::{Code, guard};
 use matcher::Matcher;
 use template::{Part, read_parts};
+pub use writer::MAX_EXPANSION_BYTES;
 
 const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unexpanded {
+    NoRuleFits,
+    /// Calls nest too deeply, matching takes too long, or the text is past a limit of the parser.
+    PastLimit,
+    /// As much text was written as one call may make.
+    TooLong,
+}
 
 pub struct MacroRules {
     definition: Code,
@@ -35,15 +45,20 @@ impl MacroRules {
         MacroRules { definition: definition.clone(), rules }
     }
 
-    /// Writes `own_crate` for `$crate`. `None` if no rule matches or a limit is passed.
-    pub fn expand(&self, arguments: &Code, own_crate: &str) -> Option<Code> {
+    /// Writes `own_crate` for `$crate`.
+    pub fn expand(&self, arguments: &Code, own_crate: &str) -> Result<Code, Unexpanded> {
         if arguments.depth() >= MAX_DEPTH {
-            return None;
+            return Err(Unexpanded::PastLimit);
         }
         let tokens: Vec<Token> = code_tokens(arguments.text()).collect();
         let mut matcher = Matcher::new(&tokens);
-        let (rule, bindings) = self.rules.iter().find_map(|rule| Some((rule, matcher.match_all(&rule.pattern)?)))?;
-        writer::write(&self.definition, arguments, &tokens, &rule.body, &bindings, own_crate)
+        let matched = self.rules.iter().find_map(|rule| Some((rule, matcher.match_all(&rule.pattern)?)));
+        if matcher.has_given_up() {
+            return Err(Unexpanded::PastLimit);
+        }
+        let (rule, bindings) = matched.ok_or(Unexpanded::NoRuleFits)?;
+        let code = writer::write(&self.definition, arguments, &tokens, &rule.body, &bindings, own_crate)?;
+        guard::check(code.text()).map(|()| code).map_err(|_| Unexpanded::PastLimit)
     }
 }
 
@@ -54,7 +69,7 @@ mod tests {
 
     fn expand(rules: &str, arguments: &str) -> Option<String> {
         let code = |id, text: &str| Code::file(FileId(id), text.into());
-        let expanded = MacroRules::read(&code(0, rules)).expand(&code(1, arguments), "here")?;
+        let expanded = MacroRules::read(&code(0, rules)).expand(&code(1, arguments), "here").ok()?;
         Some(expanded.text().split_whitespace().collect())
     }
 

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Unexpanded;
 use super::matcher::{Binding, Bindings};
 use super::template::{Part, variables};
 use crate::source::{Name, Span};
 use crate::syntax::Code;
 use crate::syntax::scan::Token;
 
-const MAX_EXPANSION_BYTES: usize = 4 << 20;
+pub const MAX_EXPANSION_BYTES: usize = 4 << 20;
 
 pub(super) fn write(
     definition: &Code,
@@ -19,10 +20,10 @@ pub(super) fn write(
     body: &[Part],
     bindings: &Bindings,
     own_crate: &str,
-) -> Option<Code> {
+) -> Result<Code, Unexpanded> {
     let mut writer = Writer { definition, arguments, tokens, own_crate, text: String::new(), origins: Vec::new() };
     writer.parts(body, &bindings.iter().map(|(name, binding)| (*name, binding)).collect())?;
-    Some(arguments.expansion(definition.span(), writer.text, writer.origins))
+    Ok(arguments.expansion(definition.span(), writer.text, writer.origins))
 }
 
 struct Writer<'a> {
@@ -35,7 +36,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn parts(&mut self, parts: &[Part], bindings: &FxHashMap<Name, &Binding>) -> Option<()> {
+    fn parts(&mut self, parts: &[Part], bindings: &FxHashMap<Name, &Binding>) -> Result<(), Unexpanded> {
         for part in parts {
             match part {
                 Part::Token(text, place) => self.own_token(text, place),
@@ -44,7 +45,7 @@ impl Writer<'_> {
                         Some(Binding::Fragment { tokens, is_expression }) => {
                             self.fragment(tokens.clone(), *is_expression)
                         }
-                        Some(Binding::Repeated(_)) => return None,
+                        Some(Binding::Repeated(_)) => return Err(Unexpanded::NoRuleFits),
                         None if *name == "crate" => self.own_token(self.own_crate, place),
                         // A variable of a macro that this one defines.
                         None => self.own_token(&format!("${name}"), place),
@@ -59,7 +60,7 @@ impl Writer<'_> {
                         _ => None,
                     };
                     let lists: Vec<_> = variables(parts).into_iter().filter_map(repeated).collect();
-                    for round in 0..lists.iter().map(|(_, each)| each.len()).min()? {
+                    for round in 0..lists.iter().map(|(_, each)| each.len()).min().ok_or(Unexpanded::NoRuleFits)? {
                         if let Some((text, place)) = separator.as_ref().filter(|_| round > 0) {
                             self.own_token(text, place);
                         }
@@ -70,10 +71,10 @@ impl Writer<'_> {
                 }
             }
             if self.text.len() > MAX_EXPANSION_BYTES {
-                return None;
+                return Err(Unexpanded::TooLong);
             }
         }
-        Some(())
+        Ok(())
     }
 
     fn own_token(&mut self, text: &str, place: &Range<usize>) {

@@ -49,3 +49,14 @@ fn a_closed_pipe_ends_quietly() {
     let run = crate::project::Run::of(Project::empty().command("--explain all").stdout(writer));
     assert_eq!(run.exits(0).stderr, "");
 }
+
+#[test]
+fn closed_pipes_leave_the_exit_status_as_it_is() {
+    for format in ["human", "json", "sarif"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let project = Project::faulty();
+        let mut command = project.command(&format!("-D warnings --message-format {format}"));
+        crate::project::Run::of(command.stderr(writer.try_clone().unwrap()).stdout(writer)).exits(1);
+    }
+}

@@ -156,3 +156,9 @@ pub fn faulty_tool(name: &str) -> String {
 "#
     )
 }
+
+/// A server with the faulty tool `read`, and a tool `hard` that takes a text `a` and has this body, on line 12.
+pub fn with_tool(body: &str, items: &str) -> String {
+    let hard = format!("    #[tool]\n    async fn hard(&self, a: String) -> Result<String, ErrorData> {{ {body} }}\n");
+    server(&(faulty_tool("read") + &hard)) + items
+}

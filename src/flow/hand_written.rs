@@ -1,6 +1,7 @@
 //! Finds servers that use no SDK: the code that tests for `tools/call`, up to where its responses are made.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::entries::Entries;
 use super::eval::{Effect, Run, Scenario};
@@ -29,6 +30,16 @@ enum Reach {
     Answered(usize),
 }
 
+/// A search upwards from the functions that name the method.
+struct Search {
+    unit: UnitId,
+    leads: Vec<FunctionId>,
+    /// From one of the leads to the function in hand.
+    path: Vec<FunctionId>,
+    reaches: FxHashMap<FunctionId, Reach>,
+    callers: FxHashMap<FunctionId, Vec<FunctionId>>,
+}
+
 impl Reach {
     fn responses(self) -> usize {
         match self {
@@ -46,10 +57,13 @@ impl Survey {
             |code: &crate::syntax::Code| code.text().contains("tools/call\"") || code.mentions_any(&variants);
         let mut roots = IndexSet::new();
         let leads = self.program().functions_where(&[krate], says_method);
+        let (path, reaches, callers) = Default::default();
+        let mut search = Search { unit, leads: leads.clone(), path, reaches, callers };
         for &id in &leads {
             let reach = self.following(leads.clone(), |this| this.reach(unit, id));
             if reach != Reach::Unrelated {
-                roots.extend(self.climb(unit, id, reach, &mut vec![id], &leads));
+                search.path = vec![id];
+                roots.extend(self.climb(id, reach, &mut search));
             }
         }
         entries.dispatchers.extend(roots.into_iter().map(|id| self.handler(unit, id, None)).collect::<Vec<_>>());
@@ -76,14 +90,15 @@ impl Survey {
         let run = self.probe(unit, Scenario::UnknownTool, |evaluator| handler.call(evaluator, Given::Request));
         let is_tested = run.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod));
         let can_fail = |run: &Run| run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
+        let count = outcome::responses(&self.evaluator.program, &run).len();
         // A function may answer an unknown tool and still leave the failures of its tools to its callers.
         let is_result = run.value.iter().any(|alt| matches!(alt.tag(), Some(Tag::Ok | Tag::Err)));
-        let of_tools = (is_tested && is_result)
+        let of_tools = (is_tested && is_result && count > 0)
             .then(|| self.probe(unit, Scenario::AnyTool, |evaluator| handler.call(evaluator, Given::Request)));
         let leaves_loop = |run: &Run| {
             run.effects.iter().any(|effect| matches!(effect, Effect::Sent(_))) && silences::leaves_loop(&run.value)
         };
-        match outcome::responses(&self.evaluator.program, &run).len() {
+        match count {
             _ if !is_tested => Reach::Unrelated,
             0 => Reach::Unanswered,
             count if of_tools.as_ref().is_some_and(leaves_loop) => Reach::Loop(count),
@@ -93,36 +108,34 @@ impl Survey {
     }
 
     /// The functions, from `id` upwards, that best show what becomes of its outcomes.
-    fn climb(
-        &mut self,
-        unit: UnitId,
-        id: FunctionId,
-        reach: Reach,
-        seen: &mut Vec<FunctionId>,
-        leads: &[FunctionId],
-    ) -> Vec<FunctionId> {
+    fn climb(&mut self, id: FunctionId, reach: Reach, search: &mut Search) -> Vec<FunctionId> {
         let mut tops = Vec::new();
-        if !matches!(reach, Reach::Answered(_)) && seen.len() <= MAX_CLIMB {
-            let crates = self.dependents(unit);
-            let mut callers = self.program().possible_callers(&crates, id);
+        if !matches!(reach, Reach::Answered(_)) && search.path.len() <= MAX_CLIMB {
+            let (unit, crates) = (search.unit, self.dependents(search.unit));
+            let mut callers =
+                search.callers.entry(id).or_insert_with(|| self.program().possible_callers(&crates, id)).clone();
             let file = self.program().function(id).syntax.span.file;
-            callers.retain(|caller| !seen.contains(caller));
+            callers.retain(|caller| !search.path.contains(caller));
             callers.sort_by_key(|&caller| self.evaluator.program.function(caller).syntax.span.file != file);
             for caller in callers.into_iter().take(MAX_CALLERS) {
-                let further = self.following([leads, seen, &[caller]].concat(), |this| this.reach(unit, caller));
-                if further != Reach::Unrelated
-                    && (reach == Reach::Unanswered
-                        || further.responses() > reach.responses()
-                        || matches!((reach, further), (Reach::Partial(_), Reach::Loop(_))))
-                {
-                    seen.push(caller);
-                    tops.extend(self.climb(unit, caller, further, seen, leads));
-                    seen.pop();
+                search.path.push(caller);
+                let leads = [&search.leads[..], &search.path].concat();
+                let further = match search.reaches.get(&caller) {
+                    // Through another callee it may be related.
+                    Some(&known) if known != Reach::Unrelated => known,
+                    _ => self.following(leads, |this| this.reach(unit, caller)),
+                };
+                search.reaches.insert(caller, further);
+                let shows_more = further.responses() > reach.responses()
+                    || matches!((reach, further), (Reach::Partial(_), Reach::Loop(_)));
+                if further != Reach::Unrelated && (reach == Reach::Unanswered || shows_more) {
+                    tops.extend(self.climb(caller, further, search));
                 }
+                search.path.pop();
             }
         }
         // With no response in sight, the first function still shows the tools and their results.
-        if tops.is_empty() && (reach != Reach::Unanswered || seen.len() == 1) {
+        if tops.is_empty() && (reach != Reach::Unanswered || search.path.len() == 1) {
             tops.push(id);
         }
         tops

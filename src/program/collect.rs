@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Namespace;
 use super::{
@@ -38,6 +38,15 @@ struct Pending {
     macro_calls: Vec<(Vec<Name>, Code, Place)>,
     impls: Vec<(Arc<syntax::Impl>, ModuleId)>,
     seen: FxHashSet<PathBuf>,
+    real_dirs: FxHashMap<PathBuf, PathBuf>,
+}
+
+impl Pending {
+    fn is_new(&mut self, file: &Path) -> bool {
+        let resolve = |dir: &PathBuf| dunce::canonicalize(dir).unwrap_or_else(|_| dir.clone());
+        let dir = self.real_dirs.entry(file.parent().unwrap_or(file).to_owned()).or_insert_with_key(resolve);
+        self.seen.insert(dir.join(file.file_name().unwrap_or_default()))
+    }
 }
 
 impl Program {
@@ -75,7 +84,7 @@ impl Program {
             }
             let mut wave = std::mem::take(&mut pending.files);
             // Each file joins a crate once, which also ends cycles of `#[path]`, `include!` and links.
-            wave.retain(|file| pending.seen.insert(dunce::canonicalize(&file.path).unwrap_or(file.path.clone())));
+            wave.retain(|file| pending.is_new(&file.path));
             self.parse_files(wave.iter().map(|file| (file.path.clone(), file.declaration)));
             for file in wave {
                 if let Some((id, items)) = self.files[&file.path].clone() {

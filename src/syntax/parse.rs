@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream, Parser};
 
 use super::lower::{Lower, returning};
-use super::{Body, Code, Expr, ExprKind, Item, guard, skim};
+use super::skim::Skeleton;
+use super::{Body, Code, Expr, ExprKind, Item, guard};
 use crate::source::{BOM, Span};
 
 #[derive(Clone, Debug)]
@@ -27,10 +28,11 @@ pub fn parse_file(file: &Code, bodies: Bodies) -> Result<Vec<Item>, SyntaxError>
         start = text.find('\n').unwrap_or(text.len());
     }
     let code = file.slice(start..text.len());
-    let skimmed =
-        |skeleton: String| parse_text(&skeleton, Lower::skimming(&code, &skeleton), syn::File::parse, lower_file).ok();
+    let skimmed = |skeleton: Skeleton| {
+        parse_text(&skeleton.text, Lower::skimming(&code, &skeleton), syn::File::parse, lower_file).ok()
+    };
     // An error is reported from the whole text, where it may lie earlier.
-    let items = (bodies == Bodies::OnDemand).then(|| skim::skeleton(code.text())).flatten().and_then(skimmed);
+    let items = (bodies == Bodies::OnDemand).then(|| Skeleton::of(code.text())).flatten().and_then(skimmed);
     items.map_or_else(|| parse_items(&code), Ok)
 }
 
@@ -78,7 +80,7 @@ pub(super) fn parse<P: Parser, T>(
     parse_text(code.text(), Lower::new(code), parser, lower)
 }
 
-/// `text` is that of the lowerer's code, perhaps with parts blanked out.
+/// `text` is that of the lowerer's code, or its skeleton, whose errors are not reported.
 fn parse_text<P: Parser, T>(
     text: &str,
     lowerer: Lower,

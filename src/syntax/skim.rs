@@ -1,47 +1,98 @@
-//! Blanks out the parts of a file that its items can be parsed without: comments, function bodies and test modules.
-//! That is most of its text, and few bodies are ever asked for.
+//! Leaves out the parts of a file that its items can be parsed without: comments, the arguments of attributes,
+//! function bodies and test modules. That is most of its text, and few bodies are ever asked for.
 
-use super::scan::{TokenKind, classify, tokens};
+use std::ops::Range;
+
+use super::scan::{TokenKind, classify, code_tokens, tokens};
 
 /// A longer body is worth a look at once, as it may be past one of the parser's limits.
 const MAX_BODY_BYTES: usize = 64 << 10;
 
-/// The text with spaces for those parts, so that offsets stay. `None` if it should be parsed as it is.
-pub(super) fn skeleton(text: &str) -> Option<String> {
-    let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut depth, mut is_test) = (0, 0usize, false);
-    // The depth at which a `fn` or a test's `mod` waits for its brace.
-    let mut header = None;
-    while let Some(token) = tokens(&text[at..]).next() {
-        let start = at + token.start;
-        at = start + token.text.len();
-        match (token.kind, token.text) {
-            (TokenKind::Comment, _) => bytes[start..at].fill(b' '),
-            (_, "#") => is_test |= text[start..].starts_with("#[cfg(test)]"),
-            (_, "fn") if text[at..].starts_with(' ') && !text[at..].trim_start().starts_with('(') => {
-                (header, is_test) = (Some(depth), false)
-            }
-            (_, "mod") if is_test => header = Some(depth),
-            (_, "{") if header == Some(depth) => {
-                let end = block_end(text, start).filter(|end| is_test || end - start <= MAX_BODY_BYTES)?;
-                // Otherwise it is a constant among generic arguments.
-                if !text[end..].trim_start().starts_with(['>', ',']) {
-                    bytes[at..end - 1].fill(b' ');
-                    (header, is_test) = (None, false);
+/// A file's text with one space for each part that is left out.
+#[derive(Default)]
+pub(super) struct Skeleton {
+    pub text: String,
+    /// After each of those spaces: the offset here, and that in the file.
+    joints: Vec<(usize, usize)>,
+}
+
+impl Skeleton {
+    /// `None` if the file should be parsed as it is.
+    pub fn of(file: &str) -> Option<Skeleton> {
+        let mut skeleton = Skeleton::default();
+        let (mut at, mut depth, mut is_test) = (0, 0usize, false);
+        // The depth at which a `fn` or a test's `mod` waits for its brace.
+        let mut header = None;
+        while let Some(token) = tokens(&file[at..]).next() {
+            let start = at + token.start;
+            at = start + token.text.len();
+            match (token.kind, token.text) {
+                (TokenKind::Comment, _) => skeleton.leave_out(file, start..at),
+                (_, "#") => {
+                    is_test |= file[start..].starts_with("#[cfg(test)]");
+                    if let Some(arguments) = attribute_arguments(file, at) {
+                        at = arguments.end + ")]".len();
+                        skeleton.leave_out(file, arguments);
+                    }
                 }
-                at = end;
+                (_, "fn") if file[at..].starts_with(' ') && !file[at..].trim_start().starts_with('(') => {
+                    (header, is_test) = (Some(depth), false)
+                }
+                (_, "mod") if is_test => header = Some(depth),
+                (_, "{") if header == Some(depth) => {
+                    let end = block_end(file, start).filter(|end| is_test || end - start <= MAX_BODY_BYTES)?;
+                    // Otherwise it is a constant among generic arguments.
+                    if !file[end..].trim_start().starts_with(['>', ',']) {
+                        skeleton.leave_out(file, at..end - 1);
+                        (header, is_test) = (None, false);
+                    }
+                    at = end;
+                }
+                (TokenKind::Open, bracket) => (depth, is_test) = (depth + 1, is_test && bracket != "{"),
+                (TokenKind::Close, _) => {
+                    depth = depth.checked_sub(1)?;
+                    header = header.filter(|&waiting| waiting <= depth);
+                }
+                (_, ";" | ",") if header.is_none() => is_test = false,
+                (_, ";") if header == Some(depth) => (header, is_test) = (None, false),
+                _ => {}
             }
-            (TokenKind::Open, bracket) => (depth, is_test) = (depth + 1, is_test && bracket != "{"),
-            (TokenKind::Close, _) => {
-                depth = depth.checked_sub(1)?;
-                header = header.filter(|&waiting| waiting <= depth);
-            }
-            (_, ";" | ",") if header.is_none() => is_test = false,
-            (_, ";") if header == Some(depth) => (header, is_test) = (None, false),
-            _ => {}
         }
+        skeleton.leave_out(file, file.len()..file.len());
+        Some(skeleton)
     }
-    String::from_utf8(bytes).ok()
+
+    fn leave_out(&mut self, file: &str, part: Range<usize>) {
+        let kept = &file[self.joints.last().map_or(0, |&(_, offset)| offset)..part.start];
+        if kept.trim_ascii().is_empty() {
+            self.joints.pop();
+        } else {
+            self.text.extend([kept, " "]);
+        }
+        self.joints.push((self.text.len(), part.end));
+    }
+
+    /// Where in the file the byte at `offset` is.
+    pub fn in_file(&self, offset: usize) -> usize {
+        let passed = self.joints.partition_point(|&(joint, _)| joint <= offset);
+        passed.checked_sub(1).map_or(offset, |last| offset - self.joints[last].0 + self.joints[last].1)
+    }
+}
+
+/// What stands in the parentheses of the `[name(..)]` at `start`.
+fn attribute_arguments(file: &str, start: usize) -> Option<Range<usize>> {
+    const MAX_TOKENS: usize = 512;
+    let mut tokens = code_tokens(&file[start..]).take(MAX_TOKENS);
+    let (bracket, name, open) = (tokens.next()?, tokens.next()?, tokens.next()?);
+    if bracket.text != "[" || name.kind != TokenKind::Word || name.text == "unsafe" || open.text != "(" {
+        return None;
+    }
+    let mut depth = 1;
+    let close = tokens.find(|token| {
+        depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
+        depth == 0
+    })?;
+    file[start + close.start..].starts_with(")]").then(|| start + open.end()..start + close.start)
 }
 
 /// The offset just past the brace that closes the one at `open`.
@@ -72,12 +123,14 @@ fn block_end(text: &str, open: usize) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::skeleton;
+    use super::Skeleton;
 
     fn kept(text: &str) -> String {
-        let skeleton = skeleton(text).unwrap();
-        assert_eq!(skeleton.len(), text.len());
-        skeleton.split_whitespace().collect()
+        let skeleton = Skeleton::of(text).unwrap();
+        for (offset, byte) in skeleton.text.bytes().enumerate().filter(|(_, byte)| *byte != b' ') {
+            assert_eq!(text.as_bytes()[skeleton.in_file(offset)], byte);
+        }
+        skeleton.text.split_whitespace().collect()
     }
 
     #[test]
@@ -91,13 +144,13 @@ mod tests {
     #[test]
     fn only_bodies_and_test_modules_go() {
         assert_eq!(kept("trait A { fn b(); } mod c { enum D { E } }"), "traitA{fnb();}modc{enumD{E}}");
-        assert_eq!(kept("#[cfg(test)] use a; mod b { struct C; }"), "#[cfg(test)]usea;modb{structC;}");
-        assert_eq!(kept("#[cfg(test)] mod a { struct B; } mod c { struct D; }"), "#[cfg(test)]moda{}modc{structD;}");
+        assert_eq!(kept("#[cfg(test)] use a; mod b { struct C; }"), "#[cfg()]usea;modb{structC;}");
+        assert_eq!(kept("#[cfg(test)] mod a { struct B; } mod c { struct D; }"), "#[cfg()]moda{}modc{structD;}");
         assert_eq!(kept("fn a() -> B<{ 1 }> where C: D, { e }"), "fna()->B<{1}>whereC:D,{}");
     }
 
     #[test]
     fn an_open_body_is_left_to_the_parser() {
-        assert_eq!(skeleton("fn a() { {"), None);
+        assert!(Skeleton::of("fn a() { {").is_none());
     }
 }

@@ -178,7 +178,7 @@ impl Lower<'_> {
     fn closure(&self, closure: &syn::ExprClosure) -> Expr {
         let body = self.expr(&closure.body);
         let span = self.join(self.span(closure.inputs_begin.span), body.span);
-        let start = closure.inputs_begin.span.byte_range().start;
+        let start = self.offsets.of(closure.inputs_begin.span).start;
         let rest = self.code.text().len();
         // In an expansion the spans do not say where the closure's text ends.
         let end = if self.code.depth() == 0 { (start + span.len()).min(rest) } else { rest };

@@ -150,7 +150,7 @@ impl Lower<'_> {
             is_public: matches!(visibility, syn::Visibility::Public(_)),
             ty: self.ty(ty),
             value: self.expr(value),
-            code: self.code.slice(identifier.span().byte_range().end..semicolon.span.byte_range().start),
+            code: self.code.slice(self.offsets.of(identifier.span()).end..self.offsets.of(semicolon.span).start),
         }))
     }
 

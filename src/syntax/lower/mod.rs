@@ -9,6 +9,7 @@ mod types;
 use proc_macro2::extra::DelimSpan;
 
 use super::offsets::Offsets;
+use super::skim::Skeleton;
 use super::{Attribute, Attributes, Bodies, Code, MacroCall};
 use crate::source::{Name, Span};
 
@@ -26,8 +27,8 @@ impl<'a> Lower<'a> {
     }
 
     /// For a tree that was parsed from the code's `skeleton`.
-    pub fn skimming(code: &'a Code, skeleton: &'a str) -> Self {
-        Lower { code, bodies: Bodies::OnDemand, offsets: Offsets::new(skeleton) }
+    pub fn skimming(code: &'a Code, skeleton: &'a Skeleton) -> Self {
+        Lower { code, bodies: Bodies::OnDemand, offsets: Offsets::through(skeleton) }
     }
 
     fn span(&self, token: proc_macro2::Span) -> Span {

@@ -96,7 +96,12 @@ fn parse_text<P: Parser, T>(
     let outcome = match text.parse::<TokenStream>() {
         Err(error) => Err(error_at(
             error.span().byte_range().start,
-            "unbalanced bracket, unclosed literal or stray character".into(),
+            if text.contains('\r') && !text.contains('\n') {
+                "its lines end in CR alone; save it with LF or CRLF"
+            } else {
+                "unbalanced bracket, unclosed literal or stray character"
+            }
+            .into(),
         )),
         Ok(tokens) => parser.parse2(tokens).map(|tree| lower(&lowerer, tree)).map_err(|error| {
             let range = error.span().byte_range();

@@ -27,6 +27,7 @@ impl Skeleton {
             let start = at + token.start;
             at = start + token.text.len();
             match (token.kind, token.text) {
+                (TokenKind::Comment, comment) if at == file.len() && may_swallow_code(comment) => return None,
                 (TokenKind::Comment, _) => skeleton.leave_out(file, start..at),
                 (_, "#") => {
                     is_test |= file[start..].starts_with("#[cfg(test)]");
@@ -93,6 +94,11 @@ fn attribute_arguments(file: &str, start: usize) -> Option<Range<usize>> {
         depth == 0
     })?;
     file[start + close.start..].starts_with(")]").then(|| start + open.end()..start + close.start)
+}
+
+/// A block comment that is never closed, or a line comment in a file whose lines end in CR alone.
+fn may_swallow_code(last_comment: &str) -> bool {
+    last_comment.starts_with("/*") || last_comment.contains('\r')
 }
 
 /// The offset just past the brace that closes the one at `open`.

@@ -90,3 +90,13 @@ fn utf16_is_named() {
     Project::with_lib(utf16(faulty_server("read"))).run("").exits(0).says("src/lib.rs").says("UTF-16");
     Project::faulty().file("Cargo.toml", utf16(manifest("demo", RMCP))).run("").exits(2).says("UTF-16");
 }
+
+#[test]
+fn a_comment_that_swallows_the_file_is_reported_at_any_size() {
+    for padding in [0, 200_000] {
+        let source = faulty_server("read") + &" ".repeat(padding);
+        let old_mac = format!("//! Notes.\n{source}").replace('\n', "\r");
+        Project::with_lib(old_mac).run("").exits(0).says("its lines end in CR alone");
+        Project::with_lib(format!("/* Notes.\n{source}")).run("").exits(0).says("cannot parse this file");
+    }
+}

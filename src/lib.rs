@@ -16,6 +16,7 @@ mod syntax;
 mod value;
 mod workspace;
 
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
 pub use driver::fuzzing;
 pub use driver::run;

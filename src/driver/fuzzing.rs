@@ -20,6 +20,9 @@ use crate::source::{FileId, Sources, Span, printable};
 use crate::syntax::{Bodies, Code, ExprKind, FormatPart, Item, MacroRules, expand_builtin, parse_block, parse_file};
 use crate::{sdk, workspace};
 
+#[cfg(fuzzing)]
+compile_error!("pass --no-cfg-fuzzing to cargo fuzz: under `cfg(fuzzing)`, proc-macro2 gives tokens no place");
+
 /// `text` is the arguments of a `format!`.
 pub fn format_string(text: &str) {
     on_deep_stack(|| {

@@ -8,7 +8,7 @@ mod emit;
 mod fix_flags;
 mod fixing;
 mod format;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
 mod level_flags;
 mod progress;

@@ -109,7 +109,7 @@ pub fn judge(mut findings: Vec<Finding>, scope: &Scope, policy: &Policy) -> Resu
 }
 
 /// What is said of a file's suppressions when it has no findings.
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub fn suppression_notices(sources: &Sources, file: crate::source::FileId) -> Vec<Problem> {
     Suppressions::read(sources, [file]).into_notices(|_| true)
 }

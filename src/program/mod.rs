@@ -22,7 +22,7 @@ use crate::workspace::{PackageId, Target, TargetKind, Workspace};
 
 pub use definitions::*;
 pub use files::Skipping;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub use files::WHOLLY_PARSED_BYTES;
 pub use impls::{Conversion, Member};
 pub use names::{Def, Extern, Resolved};

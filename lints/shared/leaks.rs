@@ -62,6 +62,15 @@ impl Leak<'_> {
             tools,
             ..Finding::new(lint, reply.unit, message, Label::new(self.span, label))
         };
-        describe::with_ways(finding, &analysis.sources, self.replies.iter().copied())
+        let mut finding = describe::with_ways(finding, &analysis.sources, self.replies.iter().copied());
+        // A reply stands for several failures, and its way may be that of one which leaks nothing.
+        let source =
+            reply.exposures.iter().find(|it| it.span == self.span && it.kind == self.kind).and_then(|it| it.source);
+        if let Some(source) = source.filter(|&source| reply.way.first().is_some_and(|step| step.span != source)) {
+            let own = (!source.contains(self.span)).then(|| Label::new(source, "the failure starts here"));
+            let way = std::mem::replace(&mut finding.way, own.into_iter().collect());
+            finding.further.extend(way.into_iter().skip(1));
+        }
+        finding
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
 use super::escape::Homes;
-use super::eval::{Effect, Run, Scenario};
+use super::eval::{Effect, Refusal, Run, Scenario};
 use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
 use super::replies::Audience;
@@ -31,8 +31,7 @@ struct Dispatcher {
     /// The servers whose routers it hands the request to. Unknown stands for its own.
     routes: Vec<Head>,
     for_unknown_tool: Outcomes,
-    /// The branches that are taken because no tool has the name.
-    declining: Vec<(Span, Span)>,
+    declining: Vec<Refusal>,
     /// What a request may get whichever tool it names.
     shared: FxHashSet<OutcomeKey>,
     /// What only a tool that is looked up at run time gives.
@@ -113,7 +112,7 @@ impl Survey {
         let declining = run
             .effects
             .iter()
-            .filter_map(|it| if let Effect::Declined(branch, ending) = *it { Some((branch, ending)) } else { None })
+            .filter_map(|it| if let Effect::Declined(refusal) = *it { Some(refusal) } else { None })
             .collect();
         let shared = for_unknown_tool.keys();
         let looked_up = if looks_up_names {

@@ -1,6 +1,7 @@
 //! Picks the step of a reply's way that decides its channel, which is where a fix goes.
 
 use super::Escape;
+use super::eval::Refusal;
 use crate::source::Span;
 use crate::value::{Step, StepKind};
 
@@ -11,8 +12,8 @@ pub(super) struct Homes {
     pub functions: Vec<Span>,
     /// The dispatcher's arms that its name chooses, or its whole handler.
     pub arms: Vec<Span>,
-    /// For a tool that does not exist: the branches that decline it, innermost first, each with its ending.
-    pub refusals: Option<Vec<(Span, Span)>>,
+    /// For a tool that does not exist: the branches that decline it, innermost first.
+    pub refusals: Option<Vec<Refusal>>,
 }
 
 impl Homes {
@@ -59,12 +60,22 @@ impl Homes {
     /// Where a tool is found not to exist.
     fn refusal(&self, way: &[Step]) -> Option<Span> {
         let branches = self.refusals.as_ref()?;
-        let ending =
-            |step: &Step| branches.iter().find(|(branch, _)| branch.contains(step.span)).map(|&(_, ending)| ending);
-        // A lookup that finds nothing is handled before anything is raised.
-        let lookup = way.first().filter(|step| step.kind == StepKind::Handled).map(|step| step.span);
-        let handled = way.iter().find(|step| step.kind == StepKind::Handled).map(|step| step.span);
-        way.iter().find_map(ending).or(lookup).or(branches.first().map(|&(_, ending)| ending)).or(handled)
+        let ending = |step: &Step| branches.iter().find(|it| it.branch.contains(step.span)).map(|it| it.ending);
+        let handled = |steps: &[Step]| steps.iter().find(|step| step.kind == StepKind::Handled).map(|step| step.span);
+        // A lookup that finds nothing is handled before anything leaves a function.
+        let lookup = handled(way.split(|step| step.kind.is_exit()).next().unwrap_or_default());
+        // The value of a branch takes no step until it leaves the function, further down.
+        let gives_value = |it: &&Refusal| {
+            let arrival = way.iter().find(|step| it.function.contains(step.span));
+            arrival.map_or(way.iter().all(|step| !step.kind.is_exit()), |step| {
+                step.span.lo > it.branch.lo && step.kind.is_exit()
+            })
+        };
+        way.iter()
+            .find_map(ending)
+            .or(lookup)
+            .or(branches.iter().find(gives_value).map(|it| it.ending))
+            .or(handled(way))
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::eval::is_database_type;
-use super::{DisplayForm, Exposed, Exposure, guesses, wire};
+use super::{DisplayForm, Exposed, Exposure, phrases, wire};
 use crate::program::{Head, Program};
 use crate::source::Span;
 use crate::value::{Alt, Interest, Origin, Piece, Role, Shape, Tag, Value};
@@ -49,7 +49,8 @@ impl Search<'_> {
                 for piece in pieces.iter() {
                     if let (Piece::Debug(errors, _), Some(span)) = (piece, piece.debugged_error()) {
                         let display = self.display_form(errors, span);
-                        self.found.push(Exposure { kind: Exposed::DebugOfError, span, display });
+                        let source = errors.iter().find_map(|error| error.history.first_span());
+                        self.found.push(Exposure { kind: Exposed::DebugOfError, span, source, display });
                     }
                 }
             }
@@ -92,8 +93,14 @@ impl Search<'_> {
             // The fix for a driver's error is where the reply is worded, not in each query.
             let span = |kind| if kind == Exposed::DatabaseError { place.outermost } else { place.innermost };
             let kind = exposed(alt).filter(|&kind| kind != Exposed::ServerPath || !may_be_callers);
-            self.found
-                .extend(kind.and_then(|kind| Some(Exposure { kind, span: span(kind)?, display: DisplayForm::Known })));
+            self.found.extend(kind.and_then(|kind| {
+                Some(Exposure {
+                    kind,
+                    span: span(kind)?,
+                    source: alt.history.first_span(),
+                    display: DisplayForm::Known,
+                })
+            }));
             if !self.seen.insert(alt.identity) {
                 continue;
             }
@@ -127,7 +134,7 @@ impl Search<'_> {
 
 fn exposed(alt: &Alt) -> Option<Exposed> {
     let Some(unknown) = alt.unknown() else {
-        return alt.as_literal().filter(|(text, _)| guesses::is_system_path(text)).map(|_| Exposed::ServerPath);
+        return alt.as_literal().filter(|(text, _)| phrases::is_system_path(text)).map(|_| Exposed::ServerPath);
     };
     let is_error = alt.history.role == Role::Error;
     match unknown.origin {

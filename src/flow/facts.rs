@@ -181,6 +181,8 @@ pub struct Exposure {
     pub kind: Exposed,
     /// The placeholder or call that puts it into the text.
     pub span: Span,
+    /// Where the exposed error starts, which need not be where the reply's way does.
+    pub source: Option<Span>,
     pub display: DisplayForm,
 }
 

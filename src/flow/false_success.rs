@@ -2,7 +2,7 @@
 
 use super::outcome::{Outcome, longer};
 use super::text::opening;
-use super::{guesses, wire};
+use super::{guesses, phrases, wire};
 use crate::program::Program;
 use crate::protocol::Channel;
 use crate::value::{Alt, History, Piece, Role, Shape, StepKind, Tag, Value};
@@ -34,6 +34,7 @@ fn failure_reports(program: &Program, content: &Value, answers_failure: bool, ma
             Shape::Record(_) if alt.history.role == Role::Error || is_failure_object(program, alt) => {
                 return alt.clone().into();
             }
+            Shape::Record(_) if let Some(data) = wire::get(&wire::entries(program, alt), "data") => data.clone(),
             Shape::Record(record) => match (wire::get(&wire::entries(program, alt), "text"), &record.fields[..]) {
                 (Some(text), fields) if fields.len() <= 4 => text.clone(),
                 (_, [(name, only)]) if *name == "0" && record.tag != Tag::Err => only.clone(),
@@ -63,8 +64,8 @@ fn is_failure_text(text: &Alt, pieces: &[Piece], answers_failure: bool) -> bool 
         [only @ Piece::Debug(..)] => shows_error(only),
         _ => {
             let opening = opening(text);
-            guesses::announces_failure(&opening)
-                || ((answers_failure || pieces.iter().take(6).any(shows_error)) && guesses::tells_of_failure(&opening))
+            phrases::announces_failure(&opening)
+                || ((answers_failure || pieces.iter().take(6).any(shows_error)) && phrases::tells_of_failure(&opening))
         }
     }
 }
@@ -85,8 +86,11 @@ fn is_failure_object(program: &Program, object: &Alt) -> bool {
     // Beside several other keys, an `error` is one line of a report.
     let is_mostly_error = entries.iter().filter(|(_, value)| !wire::present(value).is_empty()).count() <= 4;
     let has_status = wire::get(&entries, "status").is_some();
-    let is_error_status =
-        always("status", &|alt| alt.as_literal().is_some_and(|(text, _)| matches!(text.as_str(), "error" | "failed")));
+    // Without a failure behind it, "failed" is the state of a job that the tool only looks up.
+    let has_cause = object.history.cause.is_some() || object.history.role.is_failure();
+    let is_error_status = always("status", &|alt| {
+        alt.as_literal().is_some_and(|(text, _)| text == "error" || (text == "failed" && has_cause))
+    });
     is(&["isError", "is_error"], true)
         || (!is_verdict
             && !is(&["success", "ok"], true)

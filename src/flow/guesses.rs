@@ -1,4 +1,4 @@
-//! Guesses from names and wording. They are a last resort, for what types and values do not tell.
+//! Guesses from names. They are a last resort, for what types and values do not tell.
 
 use heck::ToSnakeCase;
 use memchr::memmem;
@@ -29,7 +29,11 @@ pub fn words(text: &str) -> Vec<String> {
     text.to_snake_case().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn has_any(text: &str, parts: &[&str]) -> bool {
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub fn has_any(text: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| text.contains(part))
 }
 
@@ -53,11 +57,6 @@ pub fn parsed_variant_name(adt: &AdtDef, index: usize) -> Name {
     }
 }
 
-pub fn claims_success(text: &str) -> bool {
-    let text = text.to_lowercase();
-    has_any(&text, &["succe", "ok_count", "_ok\""]) && !has_any(&text, &["unsucce", "not succe"])
-}
-
 /// Whether a method of this name, on a value of unknown type, is far more likely std's than the workspace's.
 pub fn is_std_method(name: &str) -> bool {
     const COMMON: &str = "all and_then any append as_array as_bool as_bytes as_deref as_f64 as_i64 as_mut as_object \
@@ -75,23 +74,10 @@ pub fn is_std_method(name: &str) -> bool {
 
 /// Whether a method's name is unlikely to be that of an external crate's method too.
 pub fn is_distinctive(name: &str) -> bool {
-    const SHARED: &[&str] = &[
-        "read_to_string",
-        "read_line",
-        "is_dir",
-        "is_file",
-        "file_name",
-        "to_path_buf",
-        "fetch_one",
-        "fetch_all",
-        "query_row",
-        "query_map",
-        "is_success",
-        "is_error",
-        "with_capacity",
-        "to_uppercase",
-    ];
-    name.contains('_') && !SHARED.contains(&name)
+    const SHARED: &str = "\
+        read_to_string read_line is_dir is_file file_name to_path_buf fetch_one fetch_all query_row query_map \
+        is_success is_error with_capacity to_uppercase";
+    name.contains('_') && !is_among(name, SHARED)
 }
 
 pub fn is_tool_trait(name: &str) -> bool {
@@ -114,42 +100,6 @@ pub fn is_customary_handler(name: &str) -> bool {
     let words = words(name);
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
     has(&["tool", "tools"]) && has(&["call", "handle", "handler", "execute", "run", "invoke", "dispatch"])
-}
-
-/// What the words of a message say about the cause of a failure, if they say that it is not the tool's work.
-pub fn cause_by_wording(message: &str) -> Option<Origin> {
-    const REFUSALS: &[&str] =
-        &["not found", "is disabled", "not enabled", "not available", "not allowed", "is blocked", "not registered"];
-    let text = message.to_lowercase();
-    let about_tool = has_any(
-        &text,
-        &[
-            "unknown tool",
-            "tool not found",
-            "no such tool",
-            "no tool named",
-            "unsupported tool",
-            "tool_not_found",
-            "unrecognized tool",
-        ],
-    ) || text.split(": ").any(|clause| clause.starts_with("tool") && has_any(clause, REFUSALS));
-    let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
-    let is_machinery = serializes
-        || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);
-    let is_cancellation =
-        has_any(&text, &["request cancel", "call cancel", "operation cancel", "was cancel", "cancelled by"]);
-    let is_request = has_any(
-        &text,
-        &["missing params", "missing tool name", "missing 'name'", "missing name param", "tool name is required"],
-    );
-    [
-        (about_tool, Origin::ToolName),
-        (is_cancellation, Origin::Cancellation),
-        (is_machinery, Origin::Machinery),
-        (is_request, Origin::Request),
-    ]
-    .into_iter()
-    .find_map(|(holds, origin)| holds.then_some(origin))
 }
 
 const OTHER_PROTOCOLS: &[&str] = &["lsp", "a2a", "acp", "cdp", "devtools", "dap", "eth", "ethereum"];
@@ -215,34 +165,6 @@ pub fn is_tool_result_type(name: &str) -> bool {
     name.contains("Tool") && (name.ends_with("Result") || name.ends_with("Response"))
 }
 
-/// Whether an `expect` or a `panic!` with this message says why it cannot happen.
-pub fn states_invariant(message: &str) -> bool {
-    const SIGNS: &[&str] = &[
-        "checked",
-        "validated",
-        "verified",
-        "guarantee",
-        "always",
-        "never",
-        "just ",
-        "above",
-        "already",
-        "invariant",
-        "infallible",
-        "cannot fail",
-        "can't fail",
-        "unreachable",
-        "impossible",
-        "bug",
-        "static",
-        "constant",
-        "hardcoded",
-        "hard-coded",
-        "by construction",
-    ];
-    has_any(&message.to_lowercase(), SIGNS)
-}
-
 /// Whether a method of this name gives an option that the data alone decides.
 pub fn is_lookup(method: &str) -> bool {
     matches!(
@@ -253,32 +175,12 @@ pub fn is_lookup(method: &str) -> bool {
 
 /// Whether the text of an external call names one that bad data or the outside world can make fail.
 pub fn names_fallible_call(call: &str) -> bool {
-    const VERBS: &[&str] = &[
-        "open",
-        "read",
-        "create",
-        "remove",
-        "rename",
-        "copy",
-        "connect",
-        "send",
-        "output",
-        "spawn",
-        "json",
-        "metadata",
-        "canonicalize",
-        "execute",
-        "query",
-        "prepare",
-        "fetch",
-        "decode",
-        "parse",
-        "discover",
-        "load",
-    ];
+    const VERBS: &str = "\
+        open read create remove rename copy connect send output spawn json metadata canonicalize execute query \
+        prepare fetch decode parse discover load";
     let path = call.split('(').next().unwrap_or_default();
     let name = path.split("::<").next().unwrap_or_default().rsplit(':').next().unwrap_or_default();
-    VERBS.contains(&name.split('_').next().unwrap_or_default())
+    is_among(name.split('_').next().unwrap_or_default(), VERBS)
         || matches!(name, "from_str" | "from_value" | "from_slice" | "from_reader" | "from_str_radix" | "current_dir")
         || has_any(path, &["fs::", "Regex::new"])
 }
@@ -289,25 +191,9 @@ pub fn is_validator(function: &str) -> bool {
 
 /// Whether a string of this name is of a kind that has only ASCII characters.
 pub fn is_ascii_by_name(name: &str) -> bool {
-    const KINDS: &[&str] = &[
-        "id",
-        "ids",
-        "uuid",
-        "hash",
-        "sha",
-        "oid",
-        "commit",
-        "digest",
-        "hex",
-        "date",
-        "time",
-        "timestamp",
-        "at",
-        "key",
-        "token",
-        "address",
-    ];
-    words(name).iter().any(|word| KINDS.contains(&word.as_str()))
+    const KINDS: &str = "\
+        id ids uuid hash sha oid commit digest hex date time timestamp at key token address";
+    words(name).iter().any(|word| is_among(word, KINDS))
 }
 
 /// Whether a test of a string shows where its characters start.
@@ -316,66 +202,16 @@ pub fn fixes_char_boundary(test: &str) -> bool {
 }
 
 pub fn is_secret_field(name: &str) -> bool {
-    const ENDINGS: &[&str] = &[
-        "password",
-        "api_key",
-        "client_secret",
-        "secret_key",
-        "private_key",
-        "access_token",
-        "auth_token",
-        "api_token",
-        "connection_string",
-        "database_url",
-        "db_url",
-        "dsn",
-    ];
-    ENDINGS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('_')))
+    const ENDINGS: &str = "\
+        password api_key client_secret secret_key private_key access_token auth_token api_token connection_string \
+        database_url db_url dsn";
+    ENDINGS
+        .split(' ')
+        .any(|ending| name.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('_')))
 }
 
 pub fn is_secret_variable(name: &str) -> bool {
     is_secret_field(&name.to_lowercase()) || name.ends_with("_TOKEN") || name.ends_with("_SECRET")
-}
-
-pub fn is_system_path(text: &str) -> bool {
-    const ROOTS: &[&str] = &["/etc/", "/var/", "/opt/", "/srv/", "/home/", "/Users/", "/usr/", "/root/", "/mnt/"];
-    !text.contains(' ') && ROOTS.iter().any(|root| text.starts_with(root))
-}
-
-/// Whether a text opens in a way that only the report of a failure does.
-pub fn announces_failure(opening: &str) -> bool {
-    let lower = opening.to_lowercase();
-    let text = lower.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '…');
-    let is_heading = |rest: &str| {
-        rest.starts_with([':', '\n', '"']) || rest.split([' ', ':']).nth(1).is_some_and(|word| word.ends_with("ing"))
-    };
-    text.starts_with("failed to ") || text.strip_prefix("error").is_some_and(is_heading)
-}
-
-/// Whether a text that is written after a failure is about that failure, and not about what was done in spite of it.
-pub fn tells_of_failure(opening: &str) -> bool {
-    const FAILURE: &[&str] = &[
-        "fail",
-        "error",
-        "cannot",
-        "can't",
-        "could not",
-        "couldn't",
-        "unable",
-        "invalid",
-        "not found",
-        "denied",
-        "timed out",
-        "unavailable",
-    ];
-    let lower = opening.to_lowercase();
-    let sentence = lower.split('\n').find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let sentence = sentence.split(". ").next().unwrap_or_default();
-    has_any(sentence, FAILURE)
-        && !has_any(
-            sentence,
-            &[" but ", "errors", "… failed,", "warning", "success", "partial", "skipp", "fall", "note:"],
-        )
 }
 
 /// Whether an object with this key is a verdict, of which an error is a part.
@@ -397,40 +233,14 @@ pub fn is_verdict_key(key: &str) -> bool {
 
 /// Whether it is the job of a tool of this name to say that something is wrong.
 pub fn gives_verdict(tool: &str) -> bool {
-    const JOBS: &[&str] = &[
-        "validate",
-        "validation",
-        "check",
-        "verify",
-        "status",
-        "health",
-        "test",
-        "lint",
-        "ping",
-        "doctor",
-        "diagnose",
-        "diagnostics",
-        "exists",
-    ];
-    words(tool).iter().any(|word| JOBS.contains(&word.as_str()))
+    const JOBS: &str = "\
+        validate validation check verify status health test lint ping doctor diagnose diagnostics exists";
+    words(tool).iter().any(|word| is_among(word, JOBS))
 }
 
 /// Whether a tool of this name runs a query that its caller wrote.
 pub fn runs_callers_query(tool: &str) -> bool {
     words(tool).iter().any(|word| matches!(word.as_str(), "query" | "sql" | "execute" | "explain"))
-}
-
-/// Whether a message refuses a tool that may well exist.
-pub fn refuses_by_policy(message: &str) -> bool {
-    has_any(
-        &message.to_lowercase(),
-        &["abled", "denied", "allowed", "blocked", "forbidden", "policy", "permi", "authoriz", "scope", "limit"],
-    )
-}
-
-/// Whether a message says that there is no such tool.
-pub fn denies_tool(message: &str) -> bool {
-    cause_by_wording(message) == Some(Origin::ToolName)
 }
 
 /// Whether a value of a type with this name may be, or tell of, a failure.

@@ -4,14 +4,14 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::entries::Entries;
-use super::eval::{Effect, Run, Scenario};
+use super::eval::{Effect, Scenario};
 use super::parameters::Given;
 use super::survey::Survey;
-use super::{UnitId, outcome, silences};
+use super::{UnitId, outcome, silences, wire};
 use crate::program::FunctionId;
 use crate::protocol::TOOLS_CALL;
 use crate::source::Name;
-use crate::value::Tag;
+use crate::value::{Alt, Tag};
 
 const MAX_CLIMB: usize = 5;
 const MAX_CALLERS: usize = 12;
@@ -60,7 +60,7 @@ impl Survey {
         let (path, reaches, callers) = Default::default();
         let mut search = Search { unit, leads: leads.clone(), path, reaches, callers };
         for &id in &leads {
-            let reach = self.following(leads.clone(), |this| this.reach(unit, id));
+            let reach = self.following(leads.clone(), |this| this.reach(unit, id, id));
             if reach != Reach::Unrelated {
                 search.path = vec![id];
                 roots.extend(self.climb(id, reach, &mut search));
@@ -85,25 +85,36 @@ impl Survey {
         names
     }
 
-    fn reach(&mut self, unit: UnitId, id: FunctionId) -> Reach {
+    /// `lead` is the function that tests the method, which is `id` or is called from it.
+    fn reach(&mut self, unit: UnitId, id: FunctionId, lead: FunctionId) -> Reach {
+        let lead = self.program().function(lead).syntax.span;
         let handler = self.handler(unit, id, None);
-        let run = self.probe(unit, Scenario::UnknownTool, |evaluator| handler.call(evaluator, Given::Request));
-        let is_tested = run.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod));
-        let can_fail = |run: &Run| run.value.iter().any(|alt| alt.tag() == Some(Tag::Err));
-        let count = outcome::responses(&self.evaluator.program, &run).len();
-        // A function may answer an unknown tool and still leave the failures of its tools to its callers.
-        let is_result = run.value.iter().any(|alt| matches!(alt.tag(), Some(Tag::Ok | Tag::Err)));
-        let of_tools = (is_tested && is_result && count > 0)
-            .then(|| self.probe(unit, Scenario::AnyTool, |evaluator| handler.call(evaluator, Given::Request)));
-        let leaves_loop = |run: &Run| {
-            run.effects.iter().any(|effect| matches!(effect, Effect::Sent(_))) && silences::leaves_loop(&run.value)
+        let mut ask = |scenario| {
+            let run = self.probe(unit, scenario, |evaluator| handler.call(evaluator, Given::Request));
+            let responses = outcome::responses(&self.evaluator.program, &run);
+            let is_for_tool = |it: &Alt| {
+                it.history.steps().iter().any(|step| lead.contains(step.span))
+                    || wire::has_result(&self.evaluator.program, it)
+            };
+            let answers = responses.iter().any(is_for_tool);
+            (run, responses.len(), answers)
         };
-        match count {
-            _ if !is_tested => Reach::Unrelated,
-            0 => Reach::Unanswered,
-            count if of_tools.as_ref().is_some_and(leaves_loop) => Reach::Loop(count),
-            count if can_fail(&run) || of_tools.as_ref().is_some_and(can_fail) => Reach::Partial(count),
-            count => Reach::Answered(count),
+        let (unknown, count, answers_unknown) = ask(Scenario::UnknownTool);
+        if !unknown.effects.iter().any(|effect| matches!(effect, Effect::TestedMethod)) {
+            return Reach::Unrelated;
+        } else if count == 0 {
+            return Reach::Unanswered;
+        }
+        // A function may answer an unknown tool and still leave the failures of its tools to its callers.
+        let (any, _, answers_tool) = ask(Scenario::AnyTool);
+        let sends = any.effects.iter().any(|effect| matches!(effect, Effect::Sent(_)));
+        let can_fail = [&unknown, &any].iter().any(|run| run.value.iter().any(|alt| alt.tag() == Some(Tag::Err)));
+        match (answers_unknown || answers_tool, can_fail) {
+            // Its responses only turn requests away.
+            (false, _) => Reach::Unanswered,
+            _ if sends && silences::leaves_loop(&any.value) => Reach::Loop(count),
+            (_, true) => Reach::Partial(count),
+            (_, false) => Reach::Answered(count),
         }
     }
 
@@ -123,7 +134,7 @@ impl Survey {
                 let further = match search.reaches.get(&caller) {
                     // Through another callee it may be related.
                     Some(&known) if known != Reach::Unrelated => known,
-                    _ => self.following(leads, |this| this.reach(unit, caller)),
+                    _ => self.following(leads, |this| this.reach(unit, caller, search.path[0])),
                 };
                 search.reaches.insert(caller, further);
                 let shows_more = further.responses() > reach.responses()

@@ -13,6 +13,7 @@ mod guesses;
 mod hand_written;
 mod outcome;
 mod parameters;
+mod phrases;
 mod registered;
 mod replies;
 mod servers;
@@ -29,7 +30,7 @@ use crate::sdk;
 use crate::workspace::Workspace;
 
 pub use facts::*;
-pub use guesses::denies_tool;
+pub use phrases::denies_tool;
 use survey::Survey;
 
 /// Needs a deep stack, on this thread and on rayon's.

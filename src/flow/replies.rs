@@ -8,7 +8,7 @@ use super::exposures::exposures;
 use super::false_success::{Content, read_content};
 use super::outcome::{Outcome, longer};
 use super::survey::Survey;
-use super::{Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, text};
+use super::{Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, phrases, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
 use crate::source::{Name, Span};
 use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
@@ -128,7 +128,7 @@ impl Survey {
     pub fn denies_tool(&self, outcome: &Outcome) -> bool {
         let wordings = text::wordings(&self.evaluator.program, &outcome.text);
         blame(outcome, &wordings) == Blame::ToolName
-            && !wordings.iter().any(|it| guesses::refuses_by_policy(&it.outline()))
+            && !wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()))
     }
 }
 
@@ -150,7 +150,7 @@ fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
     let by_value = outcome.history.blame();
     let by_wording = wordings
         .iter()
-        .map(|wording| guesses::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame))
+        .map(|wording| phrases::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame))
         .max();
     match by_wording {
         Some(blame) if by_value == Blame::Work => blame,

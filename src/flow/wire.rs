@@ -53,6 +53,10 @@ pub fn is_response(entries: &Entries) -> bool {
     (has("jsonrpc") || has("id")) && (has("error") || has("result"))
 }
 
+pub fn has_result(program: &Program, response: &Alt) -> bool {
+    get(&entries(program, response), "result").is_some_and(|result| !present(result).is_empty())
+}
+
 /// The error objects of a response.
 pub fn errors_in(program: &Program, entries: &Entries) -> Vec<Alt> {
     let is_error_object = |alt: &&Alt| match alt.unknown() {

@@ -107,6 +107,11 @@ impl Ty {
         self.head != Head::Unknown
     }
 
+    /// What a panic carries. Its `Debug` form shows nothing of it.
+    pub fn panic_payload() -> Self {
+        Ty::external("std", "Any")
+    }
+
     pub fn is_path(&self) -> bool {
         matches!(self.head, Head::Extern(krate, name) if matches!((krate.as_str(), name.as_str()), ("std", "Path") | (_, "PathBuf")))
     }

@@ -112,6 +112,7 @@ const API: &[Row] = &[
     row(METHOD, &["name"], register(1, 0, &ROUTED)),
     row(METHOD, &["with_route", "with_tool"], Api::RegisterPair { pair: 1, delivery: &ROUTED }),
     row(&["TaskManager"], &["spawn"], Api::SpawnTask),
+    row(METHOD, &["request_input"], Api::AskClient).since((3, 0, 0)),
     row(&["ToolCallContext"], &["new"], Api::RouteRequest),
     row(METHOD, &["has_route"], Api::HasRoute),
     row(METHOD, &["call_tool", "call_tool_once", "call_tool_with_mrtr_max_rounds", "get_task"], Api::CallTool),

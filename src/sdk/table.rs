@@ -208,6 +208,8 @@ pub enum Api {
     },
     /// Runs the closure in the last argument as a task, whose outcome is the tool's.
     SpawnTask,
+    /// Gives what the client sends, and fails only if the call is cancelled or the server is at fault.
+    AskClient,
     /// Makes what a router is called with.
     RouteRequest,
     /// Whether the router has the tool that the request names.

@@ -105,7 +105,11 @@ impl Piece {
             value.iter().any(|alt| match (&alt.shape, alt.payload(Tag::Some).or(alt.payload(Tag::Err))) {
                 (Shape::List(list), _) => list.items.iter().any(holds_error),
                 (_, Some(payload)) => holds_error(payload),
-                _ => alt.history.role == Role::Error && alt.ty().head != Head::Text,
+                _ => {
+                    alt.history.role == Role::Error
+                        && alt.ty().head != Head::Text
+                        && alt.ty().external_name() != Some("Any")
+                }
             })
         }
         let Piece::Debug(value, span) = self else { return None };

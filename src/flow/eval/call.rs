@@ -22,6 +22,8 @@ pub(super) struct Summary {
     written: Vec<(usize, Value)>,
     effects: Vec<Effect>,
     asked: Asked,
+    picks: bool,
+    misses: usize,
 }
 
 /// A call as it is written.
@@ -183,6 +185,8 @@ impl Evaluator {
             }),
         };
         self.asked = self.asked.max(summary.asked);
+        self.has_picked |= summary.picks;
+        self.misses += summary.misses;
         for effect in &summary.effects {
             self.effects.extend(match effect {
                 Effect::Panic(panic) => self.passed_up(panic).map(Effect::Panic),
@@ -220,7 +224,8 @@ impl Evaluator {
         key: u64,
     ) -> Rc<Summary> {
         let first_effect = self.effects.len();
-        let outer_asked = std::mem::take(&mut self.asked);
+        let outer = (self.asked, self.has_picked, self.misses);
+        (self.asked, self.misses) = Default::default();
         let mut borrowed = Vec::new();
         self.active.push(id);
         let frame = Frame::new(signature.scope.clone(), Vec::new(), signature.output.clone());
@@ -241,6 +246,8 @@ impl Evaluator {
             value: Value::union(frame.returns),
             written: borrowed.into_iter().zip(frame.borrowed).map(|(index, (_, value))| (index, value)).collect(),
             effects: effect::distinct(self.effects.drain(first_effect..)),
+            picks: self.has_picked && !outer.1,
+            misses: self.misses.min(1),
             // What was cut short by this entry point's fuel may be followed from the next.
             asked: if self.fuel == 0 { Asked::Tool } else { self.asked },
         });
@@ -249,7 +256,7 @@ impl Evaluator {
             Asked::Kind => self.summaries.insert(self.for_kind(key), summary.clone()),
             Asked::Tool => self.scenario_summaries.insert(key, summary.clone()),
         };
-        self.asked = outer_asked;
+        (self.asked, self.misses) = (outer.0, outer.2);
         summary
     }
 

@@ -4,7 +4,7 @@ use super::condition::Branch;
 use super::mark::Mark;
 use super::pattern::failure_groups;
 use super::wrappers::{option_sides, result_sides};
-use super::{Effect, Evaluator, Locals, Scenario};
+use super::{Effect, Evaluator, Locals, Refusal, Scenario};
 use crate::program::{Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Arm, Block, Expr, For, If, Let, Match, Statement};
@@ -198,7 +198,9 @@ impl Evaluator {
         let value = self.marked(&branch.mark, extent, |this| this.eval(body));
         self.frame.branches = around;
         if branch.mark.is_refusal && self.frame.returns[first_return..].iter().chain([&value]).any(may_be_answer) {
-            self.effects.push(Effect::Declined(self.frame.site(extent), self.frame.site(body.ending().extent())));
+            let function = self.active.last().map_or(extent, |&id| self.program.function(id).syntax.span);
+            let (branch, ending) = (self.frame.site(extent), self.frame.site(body.ending().extent()));
+            self.effects.push(Effect::Declined(Refusal { branch, ending, function }));
         }
         value
     }

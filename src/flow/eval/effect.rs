@@ -23,8 +23,7 @@ pub enum Effect {
     /// The request went to the SDK's router; for a delegated `call_tool`, to that of this type.
     /// With the expression for the router, if it is called directly.
     Routed(Head, Option<Span>),
-    /// The code at this span runs because no tool has the requested name, and ends with the second.
-    Declined(Span, Span),
+    Declined(Refusal),
     Panic(super::Panic),
     CatchesPanics,
     /// The call at this span writes a response.
@@ -43,6 +42,15 @@ pub enum Effect {
     ClaimedSuccess,
     /// A limit kept this call from being followed.
     CutShort(Span),
+}
+
+/// A branch that runs because no tool has the requested name.
+#[derive(Clone, Copy, Hash)]
+pub struct Refusal {
+    pub branch: Span,
+    /// The expression with which it ends.
+    pub ending: Span,
+    pub function: Span,
 }
 
 /// A number in JSON-RPC's own range that became the code of an error.

@@ -9,25 +9,11 @@ use crate::source::Name;
 use crate::syntax::{ExprKind, MacroCall, expand_builtin, parse_arguments};
 use crate::value::{Alt, History, Interest, Origin, Shape, Tag, Unknown, Value};
 
+#[rustfmt::skip]
 const DATABASE_CRATES: &[&str] = &[
-    "rusqlite",
-    "sqlx",
-    "diesel",
-    "diesel_async",
-    "sea_orm",
-    "tokio_postgres",
-    "postgres",
-    "deadpool_postgres",
-    "mysql",
-    "mysql_async",
-    "mongodb",
-    "surrealdb",
-    "redis",
-    "libsql",
-    "duckdb",
-    "tiberius",
-    "tokio_rusqlite",
-    "neo4rs",
+    "bb8_postgres", "clickhouse", "deadpool_postgres", "deadpool_redis", "deadpool_sqlite", "diesel", "diesel_async",
+    "duckdb", "libsql", "mongodb", "mysql", "mysql_async", "neo4rs", "odbc_api", "oracle", "postgres", "r2d2", "redis",
+    "rusqlite", "scylla", "sea_orm", "sqlx", "surrealdb", "tiberius", "tokio_postgres", "tokio_rusqlite", "turso",
 ];
 
 const IO_CRATES: &[&str] =
@@ -125,7 +111,10 @@ impl Evaluator {
         }
         let failure = (name.contains("serialize") && !name.contains("deserialize")).then_some(Origin::Machinery);
         let history = History::inherited(call.arguments.iter().flat_map(|value| value.iter()));
-        Alt::new(Shape::Unknown(Unknown { ty: Ty::default(), origin, failure, inner }), history).into()
+        let gives_text =
+            origin == Origin::Io && matches!((name.as_str(), call.arguments.len()), ("text" | "read_to_string", 1));
+        let ty = if gives_text { Ty::new(Head::Result, [Ty::of(Head::Text)]) } else { Ty::default() };
+        Alt::new(Shape::Unknown(Unknown { ty, origin, failure, inner }), history).into()
     }
 
     fn macro_arguments(&mut self, call: &MacroCall, api: Api) -> Option<Vec<Value>> {

@@ -7,8 +7,8 @@ use super::call::Call;
 use super::collections::is_callable;
 use super::display::{appended, shown_as};
 use super::wrappers::{result_sides, unguarded};
-use crate::flow::guesses;
 use crate::flow::text::opening;
+use crate::flow::{guesses, phrases};
 use crate::program::{Extern, Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{FormatStyle, position};
@@ -119,7 +119,12 @@ impl Evaluator {
             (_, "from") => self.call_member(&Ty::external(krate, owner), item.name, call),
             (_, "spawn" | "spawn_blocking" | "spawn_local" | "catch_unwind") if owner != "Command" => {
                 let outcome = if is_callable(&last) { self.apply(&last, &[], span).or_opaque() } else { last };
-                by_machinery(outcome, Ty::external("tokio", "JoinError"), span)
+                let is_payload = owner == "thread" || name == "catch_unwind";
+                by_machinery(
+                    outcome,
+                    if is_payload { Ty::panic_payload() } else { Ty::external("tokio", "JoinError") },
+                    span,
+                )
             }
             ("LazyLock" | "Lazy", "new") | (_, "block_in_place") => self.apply(&first, &[], span).or_opaque(),
             (_, "timeout" | "timeout_at") if call.arguments.len() == 2 => {
@@ -138,6 +143,20 @@ impl Evaluator {
             }
             (_, "channel" | "unbounded_channel" | "sync_channel") => {
                 Value::tuple([(); 2].map(|()| failing(Origin::Own, Origin::Machinery)))
+            }
+            // Bytes that the server has just written are its own output.
+            ("String", "from_utf8")
+                if first.iter().all(|alt| alt.ty().head == Head::List && alt.origin != Origin::Io) =>
+            {
+                by_machinery(
+                    Value::unknown(Ty::of(Head::Text), first.origin()),
+                    Ty::external("std", "FromUtf8Error"),
+                    span,
+                )
+            }
+            ("String", "from_utf8_lossy") => Value::unknown(Ty::of(Head::Text), call.derived_origin()),
+            (_, "to_writer" | "to_writer_pretty") if is_serde => {
+                by_machinery(Value::unit(), Ty::external("serde_json", "Error"), span)
             }
             ("Backtrace", "capture" | "force_capture" | "new") => Value::unknown(Ty::default(), Origin::Backtrace),
             ("env", "var")
@@ -257,7 +276,7 @@ impl Evaluator {
             }
             ("success" | "is_success", 0) => failing(Origin::Io, Origin::Io),
             ("join", 0) if receiver.iter().any(|alt| alt.tag() == Some(Tag::Ok)) => receiver.clone(),
-            ("catch_unwind", 0) => by_machinery(receiver.clone(), Ty::default(), span),
+            ("catch_unwind", 0) => by_machinery(receiver.clone(), Ty::panic_payload(), span),
             ("block_on" | "scope" | "in_scope", _) => self.call_last(call),
             ("send" | "try_send" | "blocking_send", 1)
             | ("recv" | "blocking_recv" | "acquire" | "acquire_owned" | "join_next", 0)
@@ -323,13 +342,19 @@ impl Evaluator {
     fn test_text(&mut self, method: &str, text: &Value, part: &Value) -> Option<bool> {
         let (part, _) = part.only()?.as_literal()?;
         // No failure of a tool is worded like the refusal of an unknown one.
-        if guesses::denies_tool(&part) && text.iter().all(|alt| alt.history.role.is_failure()) {
+        if phrases::denies_tool(&part) && text.iter().all(|alt| alt.history.role.is_failure()) {
             let is_refusal = |alt: &Alt| {
                 !alt.history.is_dispatched()
                     && (alt.history.blame() == Blame::ToolName || opening(alt).contains(part.as_str()))
             };
             let (all, any) = (text.iter().all(is_refusal), text.iter().any(is_refusal));
             return (all == any).then_some(all);
+        }
+        if let (Shape::Text(pieces), "starts_with") = (&text.only()?.shape, method)
+            && let Some(Piece::Literal(start, _)) = pieces.first().filter(|_| pieces.len() > 1)
+        {
+            return (!part.starts_with(start.as_str()) || start.starts_with(part.as_str()))
+                .then(|| start.starts_with(part.as_str()));
         }
         let text =
             if text.only()?.origin == Origin::ToolName { self.requested_name()? } else { text.only()?.as_literal()?.0 };
@@ -358,5 +383,5 @@ fn is_server_path(alt: &Alt) -> bool {
 /// Whether an error's message shows the requested name, and says that there is no such tool.
 fn denies_tool(error: &Alt) -> bool {
     let message = error.record().and_then(|record| record.field("message").or(record.field("0"))?.only());
-    error.interest >= Interest::Steering && guesses::denies_tool(&opening(message.unwrap_or(error)))
+    error.interest >= Interest::Steering && phrases::denies_tool(&opening(message.unwrap_or(error)))
 }

@@ -7,7 +7,7 @@ use super::condition::Truth;
 use super::mark::Mark;
 use super::wrappers::unguarded;
 use super::{Effect, Evaluator, Scenario};
-use crate::flow::guesses;
+use crate::flow::{guesses, phrases};
 use crate::program::{FunctionId, Head, Member, Owner, TraitId, Ty};
 use crate::source::Name;
 use crate::syntax::{Expr, MethodCall};
@@ -217,7 +217,7 @@ impl Evaluator {
     }
 
     fn note_counter(&mut self, counter: &Expr) {
-        if guesses::claims_success(self.program.sources.text(counter.span)) {
+        if phrases::claims_success(self.program.sources.text(counter.span)) {
             self.effects.push(Effect::ClaimedSuccess);
         }
     }

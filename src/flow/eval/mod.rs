@@ -36,7 +36,7 @@ use crate::syntax::Expr;
 use crate::value::Value;
 
 pub use deliver::Delivering;
-pub use effect::{CodeUse, Effect, Registration, ResultUse};
+pub use effect::{CodeUse, Effect, Refusal, Registration, ResultUse};
 pub use foreign::is_database_type;
 pub use panics::Panic;
 pub use request::{Scenario, tool_name};

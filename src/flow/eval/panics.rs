@@ -4,7 +4,7 @@ use super::call::Call;
 use super::mark::Mark;
 use super::wrappers::Sides;
 use super::{Effect, Evaluator};
-use crate::flow::{PanicKind, guesses};
+use crate::flow::{PanicKind, guesses, phrases};
 use crate::program::{Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Code, Expr, ExprKind};
@@ -55,7 +55,7 @@ impl Evaluator {
         let Some((origin, source)) = failures.iter().find_map(cause) else { return };
         let states_invariant = || {
             let message = call.argument(1).only().and_then(|alt| alt.as_literal());
-            message.is_some_and(|(text, _)| guesses::states_invariant(&text))
+            message.is_some_and(|(text, _)| phrases::states_invariant(&text))
         };
         let can_fail = if is_option { self.may_be_none(receiver, origin) } else { self.may_be_err(receiver, source) };
         if can_fail && !states_invariant() {
@@ -70,6 +70,11 @@ impl Evaluator {
     }
 
     fn may_be_none(&self, option: &Expr, origin: Origin) -> bool {
+        let root = option.root_local().and_then(|name| self.frame.slot(name));
+        // Of an object that the server has built, it knows the keys and their types.
+        if root.is_some_and(|slot| self.frame.locals[slot].1.iter().any(|alt| alt.tag() == Some(Tag::Json))) {
+            return false;
+        }
         match &option.without_adapters().kind {
             ExprKind::Method(method) => match (method.name.as_str(), &method.arguments[..], &method.receiver.kind) {
                 ("get", [key], _) => matches!(key.kind, ExprKind::Text(_)),
@@ -107,7 +112,7 @@ impl Evaluator {
     }
 
     pub(super) fn note_panic_macro(&mut self, name: Name, span: Span) {
-        if name == "unreachable" || guesses::states_invariant(self.program.sources.text(span)) {
+        if name == "unreachable" || phrases::states_invariant(self.program.sources.text(span)) {
             return;
         }
         let test = self.frame.tests.last().filter(|_| self.frame.branches > 0);

@@ -64,7 +64,16 @@ impl Evaluator {
             let ty = self.program.field_type(&Ty::of(Head::Adt(id)), index, *name);
             *value = self.coerce(value, &ty, span);
         }
-        self.build_record(Tag::Variant(id, index), fields, span)
+        // Each choice for a flattened field gives other keys, such as `result` or `error`.
+        let adt = self.program.adt(id);
+        let is_flattened = |name: Name| adt.serde().variants[index].fields.contains(&(name, None));
+        let Some(at) = fields.iter().position(|(name, value)| value.len() > 1 && is_flattened(*name)) else {
+            return self.build_record(Tag::Variant(id, index), fields, span);
+        };
+        fields[at].1.clone().flat_map(|choice| {
+            fields[at].1 = choice.clone().into();
+            self.build_record(Tag::Variant(id, index), fields.clone(), span)
+        })
     }
 
     pub(super) fn build_record(&mut self, tag: Tag, fields: Locals, span: Span) -> Value {

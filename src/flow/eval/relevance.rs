@@ -7,6 +7,7 @@ use crate::flow::guesses;
 use crate::program::{FunctionDef, FunctionId, Head, Program, Signature, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::Span;
+use crate::syntax::Function;
 use crate::value::{Alt, Interest, Shape, Tag, Value};
 use crate::workspace::relative;
 
@@ -41,6 +42,7 @@ impl Evaluator {
             is_given_something |= is_telling;
             arguments.push(match (is_telling, is_small) {
                 (true, true) => argument,
+                _ if is_selector(&argument, syntax) => argument,
                 (true, false) => widened(&self.program, &argument),
                 (false, true) if argument.iter().all(is_simple) => argument,
                 (false, _) => blurred(&argument, ty),
@@ -82,6 +84,14 @@ fn is_trace(alt: &Alt) -> bool {
     alt.interest > Interest::Plain
         || matches!(alt.shape, Shape::Int(..-1, _))
         || alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL)
+}
+
+/// Whether it is a text that the function spells out itself, most likely to test for it.
+fn is_selector(argument: &Value, function: &Function) -> bool {
+    let literal = argument.only().and_then(|alt| alt.as_literal()).filter(|(text, _)| !text.is_empty());
+    literal
+        .zip(function.body.as_ref())
+        .is_some_and(|((text, _), body)| body.code.text().contains(&format!("\"{text}\"")))
 }
 
 /// A text or a constant, which may become an error's message or code.

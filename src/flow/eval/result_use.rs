@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::{Effect, Evaluator, ResultUse};
-use crate::flow::{guesses, wire};
+use crate::flow::{phrases, wire};
 use crate::program::{Head, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::{Name, Span};
@@ -120,7 +120,7 @@ impl Evaluator {
         if results.is_empty() {
             return;
         }
-        if guesses::claims_success(call.arguments.text()) {
+        if phrases::claims_success(call.arguments.text()) {
             self.effects.push(Effect::ClaimedSuccess);
         }
         if mentions_flag(&call.arguments) {

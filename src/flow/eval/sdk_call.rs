@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::condition::Truth;
 use super::display::shown_as;
+use super::library::by_machinery;
 use super::routing::builder_in;
 use super::{Evaluator, Scenario};
 use crate::program::{Extern, Head, Ty};
@@ -148,6 +149,7 @@ impl Evaluator {
                 let outcome = self.apply(call.arguments.last()?, &[Value::opaque()], span).or_opaque();
                 Value::record(Tag::Task, [("0".into(), outcome)], span)
             }
+            Api::AskClient => by_machinery(Value::unknown(Ty::default(), Origin::Argument), Ty::default(), span),
             Api::RouteRequest => Value::unknown(Ty::external("", ROUTE_REQUEST), Origin::Request),
             Api::HasRoute => match self.scenario() {
                 Scenario::Anything | Scenario::AnyTool => Truth::Maybe,

@@ -237,7 +237,13 @@ impl Evaluator {
         let outcomes = failure_groups(&sides.bad, false).into_iter().map(|group| {
             let errors = Sides { good: Value::Never, bad: group.clone() }.errors();
             let arguments = if errors.is_empty() { Vec::new() } else { vec![errors.stepped(StepKind::Handled, span)] };
-            self.marked(&Mark::of(&group, span), span, |this| this.apply(handler, &arguments, span))
+            let mark = Mark::of(&group, span);
+            let value = self.marked(&mark, span, |this| this.apply(handler, &arguments, span));
+            // Such as the `"[]"` for a list that cannot be serialized.
+            let is_stand_in = mark.failure.is_some_and(|it| it.cause == Some(Origin::Machinery));
+            let is_bare_json =
+                |alt: &Alt| alt.as_literal().is_some_and(|(text, _)| text.is_empty() || text.starts_with(['{', '[']));
+            if is_stand_in && value.iter().all(is_bare_json) { as_default(&value) } else { value }
         });
         Value::union(outcomes.collect::<Vec<_>>())
     }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
-use super::escape::Homes;
+use super::escape::{Homes, Refusals};
 use super::eval::{Effect, Refusal, Run, Scenario};
 use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
@@ -244,14 +244,20 @@ impl Survey {
             let is_made_here = outcome.span.is_some() && outcome.history.cause.is_none_or(|cause| cause == Origin::Own);
             let is_reply = outcome.channel != Channel::Success || !dispatcher.for_unknown_tool.has_gaps;
             let is_answer = is_reply && (self.denies_tool(outcome) || (is_refusal && is_only_answer && is_made_here));
+            // An error that starts in the dispatcher itself is no callee's answer.
+            let is_presumed = outcome.channel != Channel::ProtocolError
+                || outcome.history.first_span().is_none_or(|start| !handler.extent.contains(start));
             let (occasion, refusals) = match (is_answer && can_choose_code, is_refusal || is_answer) {
-                (true, _) => (Occasion::UnknownTool, Some(dispatcher.declining.clone())),
+                (true, _) => (Occasion::UnknownTool, Some(Refusals { branches: &dispatcher.declining, is_presumed })),
                 _ if dispatcher.is_proxy() => continue,
                 (_, true) => (Occasion::RefusedTool, None),
                 _ => (Occasion::ToolCall, None),
             };
-            let homes = Homes { refusals, ..Homes::default() }.or(handler.extent);
-            self.add_replies(&[outcome], &Audience::new(handler.unit, dispatcher.server, occasion, &homes));
+            let homes = Homes::default().or(handler.extent);
+            self.add_replies(
+                &[outcome],
+                &Audience { refusals, ..Audience::new(handler.unit, dispatcher.server, occasion, &homes) },
+            );
         }
     }
 
@@ -264,7 +270,6 @@ impl Survey {
         Homes {
             functions: own.map(|&id| self.evaluator.program.function(id).syntax.span).collect(),
             arms: choices().map(|(arm, _)| arm).collect(),
-            refusals: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Picks the step of a reply's way that decides its channel, which is where a fix goes.
 
-use super::Escape;
 use super::eval::Refusal;
+use super::{Escape, Part, Wording};
 use crate::source::Span;
 use crate::value::{Step, StepKind};
 
@@ -12,8 +12,6 @@ pub(super) struct Homes {
     pub functions: Vec<Span>,
     /// The dispatcher's arms that its name chooses, or its whole handler.
     pub arms: Vec<Span>,
-    /// For a tool that does not exist: the branches that decline it, innermost first.
-    pub refusals: Option<Vec<Refusal>>,
 }
 
 impl Homes {
@@ -28,9 +26,6 @@ impl Homes {
 
     /// `made` is where the reply is written, for one that took no steps.
     pub fn escape(&self, way: &[Step], made: Option<Span>) -> Escape {
-        if let Some(span) = self.refusal(way) {
-            return Escape::Tool(span);
-        }
         let position = |kind| way.iter().position(|step| step.kind == kind);
         let is_in_arm = |step: &Step| self.arms.iter().any(|arm| arm.contains(step.span));
         let dispatched = position(StepKind::Dispatched).unwrap_or(way.len());
@@ -56,26 +51,26 @@ impl Homes {
         let elsewhere = inside.iter().rfind(|step| step.kind.is_exit()).or(way.last()).map(|step| step.span);
         Escape::Tool(in_function.or(in_arm).or(elsewhere).or(made).or(self.arms.first().copied()).unwrap_or_default())
     }
+}
 
-    /// Where a tool is found not to exist.
-    fn refusal(&self, way: &[Step]) -> Option<Span> {
-        let branches = self.refusals.as_ref()?;
-        let ending = |step: &Step| branches.iter().find(|it| it.branch.contains(step.span)).map(|it| it.ending);
+/// The branches that decline a tool which does not exist, innermost first.
+pub(super) struct Refusals<'a> {
+    pub branches: &'a [Refusal],
+    /// Whether the answer is that of the first branch, if nothing shows otherwise. A branch's value takes no step.
+    pub is_presumed: bool,
+}
+
+impl Refusals<'_> {
+    /// Where the tool is found not to exist.
+    pub fn place(&self, way: &[Step], wordings: &[Wording]) -> Option<Span> {
+        let ending = |span: Span| self.branches.iter().find(|it| it.branch.contains(span)).map(|it| it.ending);
+        let parts = wordings.iter().flat_map(|wording| &wording.parts);
+        let literals = parts.filter_map(|part| if let Part::Literal(_, span) = part { Some(*span) } else { None });
         let handled = |steps: &[Step]| steps.iter().find(|step| step.kind == StepKind::Handled).map(|step| step.span);
         // A lookup that finds nothing is handled before anything leaves a function.
         let lookup = handled(way.split(|step| step.kind.is_exit()).next().unwrap_or_default());
-        // The value of a branch takes no step until it leaves the function, further down.
-        let gives_value = |it: &&Refusal| {
-            let arrival = way.iter().find(|step| it.function.contains(step.span));
-            arrival.map_or(way.iter().all(|step| !step.kind.is_exit()), |step| {
-                step.span.lo > it.branch.lo && step.kind.is_exit()
-            })
-        };
-        way.iter()
-            .find_map(ending)
-            .or(lookup)
-            .or(branches.iter().find(gives_value).map(|it| it.ending))
-            .or(handled(way))
+        let presumed = self.branches.first().filter(|_| self.is_presumed).map(|it| it.ending);
+        way.iter().map(|step| step.span).chain(literals).find_map(ending).or(lookup).or(presumed).or(handled(way))
     }
 }
 

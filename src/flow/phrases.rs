@@ -125,19 +125,8 @@ pub fn tells_of_failure(opening: &str) -> bool {
 
 /// Whether the message with which a tool is refused leaves open that it exists, and may just not be called.
 pub fn may_refuse_by_policy(message: &str) -> bool {
-    const ABSENCE: &[&str] = &[
-        "unknown",
-        "found",
-        "no such",
-        "no tool",
-        "exist",
-        "unsupported",
-        "unrecogni",
-        "registered",
-        "invalid",
-        "parse",
-        "tool name",
-    ];
+    const ABSENCE: &[&str] =
+        &["unknown", "found", "no such", "no tool", "exist", "unsupported", "unrecogni", "registered", "parse"];
     message.contains(|c: char| c.is_ascii_alphabetic()) && !has_any(&message.to_lowercase(), ABSENCE)
 }
 

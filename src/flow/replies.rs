@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::escape::Homes;
+use super::escape::{Homes, Refusals};
 use super::eval::CodeUse;
 use super::exposures::exposures;
 use super::false_success::{Content, read_content};
 use super::outcome::{Outcome, longer};
 use super::survey::Survey;
-use super::{Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, phrases, text};
+use super::{Escape, Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, phrases, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
 use crate::source::{Name, Span};
 use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
@@ -21,11 +21,12 @@ pub(super) struct Audience<'a> {
     pub is_routed: bool,
     pub occasion: Occasion,
     pub homes: &'a Homes,
+    pub refusals: Option<Refusals<'a>>,
 }
 
 impl<'a> Audience<'a> {
     pub fn new(unit: UnitId, server: Option<ServerId>, occasion: Occasion, homes: &'a Homes) -> Self {
-        Audience { unit, tool: None, server, is_routed: false, occasion, homes }
+        Audience { unit, tool: None, server, is_routed: false, occasion, homes, refusals: None }
     }
 }
 
@@ -100,6 +101,7 @@ impl Survey {
             _ => extent == Extent::Whole,
         });
         let way = history.steps();
+        let refusal = audience.refusals.as_ref().and_then(|refusals| refusals.place(&way, &wordings));
         self.facts.replies.push(Reply {
             unit: audience.unit,
             tool: audience.tool,
@@ -111,11 +113,12 @@ impl Survey {
             codes: outcome.codes.clone(),
             blame,
             cause: history.cause,
+            escape: refusal.map_or_else(|| audience.homes.escape(&way, outcome.span), Escape::Tool),
             wordings,
             has_details: !outcome.details.is_empty(),
             exposures,
             extent,
-            escape: audience.homes.escape(&way, outcome.span),
+
             way,
         });
     }

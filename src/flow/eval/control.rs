@@ -198,9 +198,8 @@ impl Evaluator {
         let value = self.marked(&branch.mark, extent, |this| this.eval(body));
         self.frame.branches = around;
         if branch.mark.is_refusal && self.frame.returns[first_return..].iter().chain([&value]).any(may_be_answer) {
-            let function = self.active.last().map_or(extent, |&id| self.program.function(id).syntax.span);
             let (branch, ending) = (self.frame.site(extent), self.frame.site(body.ending().extent()));
-            self.effects.push(Effect::Declined(Refusal { branch, ending, function }));
+            self.effects.push(Effect::Declined(Refusal { branch, ending }));
         }
         value
     }

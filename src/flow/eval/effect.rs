@@ -50,7 +50,6 @@ pub struct Refusal {
     pub branch: Span,
     /// The expression with which it ends.
     pub ending: Span,
-    pub function: Span,
 }
 
 /// A number in JSON-RPC's own range that became the code of an error.

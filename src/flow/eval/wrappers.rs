@@ -7,7 +7,7 @@ use super::mark::{Mark, as_default};
 use super::pattern::failure_groups;
 use crate::program::{Head, Ty};
 use crate::source::Span;
-use crate::value::{Alt, History, Interest, Origin, Role, Shape, StepKind, Tag, Unknown, Value};
+use crate::value::{Alt, History, Origin, Role, Shape, StepKind, Tag, Unknown, Value};
 
 /// A value, taken as an `Option` or a `Result`.
 #[derive(Default)]
@@ -166,7 +166,7 @@ impl Evaluator {
             "map_err" => self.on_failure(&sides, &first, span).wrapped(Tag::Err).or(sides.good.wrapped(Tag::Ok)),
             "or_else" => self.on_failure(&sides, &first, span).or(sides.good.wrapped(wrapper)),
             "unwrap_or_else" if sides.good.origin() == Origin::Request => {
-                self.on_failure(&sides, &first, span).filter(|alt| alt.interest >= Interest::Outcome).or(sides.good)
+                self.on_failure(&sides, &first, span).filter(|alt| alt.history.role.is_failure()).or(sides.good)
             }
             "unwrap_or_else" | "get_or_insert_with" => self.on_failure(&sides, &first, span).or(sides.good),
             "map_or_else" => self.on_failure(&sides, &first, span).or(self.apply(&call.argument(2), good, span)),

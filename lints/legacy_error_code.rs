@@ -62,7 +62,11 @@ fn is_missing_resource(site: &CodeSite, occasions: &[Occasion]) -> bool {
     site.code.number == RESOURCE_NOT_FOUND
         && match occasions {
             [] => codes::speaks_of(site, MISSING_RESOURCE_STEMS),
-            _ => occasions.contains(&Occasion::OtherRequest),
+            // A table of codes may serve resources and tools alike, and then the words must tell.
+            _ => {
+                occasions.contains(&Occasion::OtherRequest)
+                    && (!occasions.contains(&Occasion::ToolCall) || codes::speaks_of(site, MISSING_RESOURCE_STEMS))
+            }
         }
 }
 

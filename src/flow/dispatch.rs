@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entries, Handler};
-use super::escape::{Homes, Refusals};
+use super::escape::Homes;
 use super::eval::{Effect, Refusal, Run, Scenario};
 use super::outcome::{Outcome, OutcomeKey, Outcomes};
 use super::parameters::Given;
@@ -19,19 +19,19 @@ use super::{Occasion, ServerId, Tool, ToolId, silences};
 use crate::program::{FunctionId, Head};
 use crate::protocol::Channel;
 use crate::source::{Crash, Name, Span};
-use crate::value::{Blame, Origin, StepKind};
+use crate::value::{Blame, StepKind};
 
-struct Dispatcher {
-    handler: Handler,
-    server: Option<ServerId>,
+pub(super) struct Dispatcher {
+    pub handler: Handler,
+    pub server: Option<ServerId>,
     names: IndexMap<Name, Span>,
     looks_up_names: bool,
     /// Whether it serves other requests too.
-    tests_method: bool,
+    pub tests_method: bool,
     /// The servers whose routers it hands the request to. Unknown stands for its own.
     routes: Vec<Head>,
-    for_unknown_tool: Outcomes,
-    declining: Vec<Refusal>,
+    pub for_unknown_tool: Outcomes,
+    pub declining: Vec<Refusal>,
     /// What a request may get whichever tool it names.
     shared: FxHashSet<OutcomeKey>,
     /// What only a tool that is looked up at run time gives.
@@ -39,8 +39,8 @@ struct Dispatcher {
 }
 
 /// One run of a dispatcher.
-struct Served {
-    outcomes: Outcomes,
+pub(super) struct Served {
+    pub outcomes: Outcomes,
     run: Run,
 }
 
@@ -51,9 +51,11 @@ impl Survey {
             entries.others.iter().chain(dispatchers.iter().map(|it| &it.handler)).map(|it| it.owner).collect();
         let mut routed: Vec<FxHashSet<Name>> = vec![FxHashSet::default(); dispatchers.len()];
         for tool in &entries.tools {
+            let is_unserved =
+                !servers.contains(&tool.handler.owner) && self.generated_server(tool, &entries.generated).is_none();
             let is_by_hand = |it: &Dispatcher| {
                 it.routes.is_empty()
-                    && it.handler.owner == tool.handler.owner
+                    && (it.handler.owner == tool.handler.owner || is_unserved)
                     && tool.name.is_some_and(|name| it.names.contains_key(&name))
             };
             if dispatchers.iter().any(is_by_hand) {
@@ -80,7 +82,7 @@ impl Survey {
         }
     }
 
-    fn ask(&mut self, handler: &Handler, scenario: Scenario) -> Served {
+    pub fn ask(&mut self, handler: &Handler, scenario: Scenario) -> Served {
         let run = self.run(handler.unit, scenario, |evaluator| handler.call(evaluator, Given::Request));
         let mut outcomes = match handler.sdk {
             Some(_) => Outcomes::of_delivered(&self.evaluator.program, &run.value),
@@ -234,33 +236,6 @@ impl Survey {
         }
     }
 
-    /// `refusals` are the outcomes that no known tool shares.
-    fn serve_unknown(&mut self, dispatcher: &Dispatcher, refusals: &FxHashSet<OutcomeKey>) {
-        let handler = &dispatcher.handler;
-        let is_only_answer = refusals.len() == 1 && !dispatcher.declining.is_empty() && !dispatcher.is_proxy();
-        let can_choose_code = handler.sdk.as_ref().is_none_or(|(sdk, delivery)| delivery.keeps_code(sdk.release()));
-        for outcome in &dispatcher.for_unknown_tool.all {
-            let is_refusal = refusals.contains(&outcome.key());
-            let is_made_here = outcome.span.is_some() && outcome.history.cause.is_none_or(|cause| cause == Origin::Own);
-            let is_reply = outcome.channel != Channel::Success || !dispatcher.for_unknown_tool.has_gaps;
-            let is_answer = is_reply && (self.denies_tool(outcome) || (is_refusal && is_only_answer && is_made_here));
-            // An error that starts in the dispatcher itself is no callee's answer.
-            let is_presumed = outcome.channel != Channel::ProtocolError
-                || outcome.history.first_span().is_none_or(|start| !handler.extent.contains(start));
-            let (occasion, refusals) = match (is_answer && can_choose_code, is_refusal || is_answer) {
-                (true, _) => (Occasion::UnknownTool, Some(Refusals { branches: &dispatcher.declining, is_presumed })),
-                _ if dispatcher.is_proxy() => continue,
-                (_, true) => (Occasion::RefusedTool, None),
-                _ => (Occasion::ToolCall, None),
-            };
-            let homes = Homes::default().or(handler.extent);
-            self.add_replies(
-                &[outcome],
-                &Audience { refusals, ..Audience::new(handler.unit, dispatcher.server, occasion, &homes) },
-            );
-        }
-    }
-
     fn homes(&self, served: &Served, callers: &FxHashMap<FunctionId, FxHashSet<&[FunctionId]>>) -> Homes {
         let steps = served.outcomes.all.iter().flat_map(|outcome| outcome.history.steps());
         let arms: FxHashSet<Span> =
@@ -295,7 +270,7 @@ impl Survey {
 
 impl Dispatcher {
     /// Whether it passes on calls of tools that it does not know, so that all it does is some tool's work.
-    fn is_proxy(&self) -> bool {
+    pub fn is_proxy(&self) -> bool {
         let is_foreign = |outcome: &Outcome| outcome.channel == Channel::Success && outcome.span.is_none();
         let ignores_name = self.names.is_empty() && !self.looks_up_names;
         self.handler.sdk.is_some()

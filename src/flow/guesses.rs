@@ -192,7 +192,7 @@ pub fn is_validator(function: &str) -> bool {
 /// Whether a string of this name is of a kind that has only ASCII characters.
 pub fn is_ascii_by_name(name: &str) -> bool {
     const KINDS: &str = "\
-        id ids uuid hash sha oid commit digest hex date time timestamp at key token address";
+        id ids uuid hash sha oid commit digest hex iso date time timestamp at key token address";
     words(name).iter().any(|word| is_among(word, KINDS))
 }
 
@@ -231,11 +231,16 @@ pub fn is_verdict_key(key: &str) -> bool {
     )
 }
 
-/// Whether it is the job of a tool of this name to say that something is wrong.
-pub fn gives_verdict(tool: &str) -> bool {
-    const JOBS: &str = "\
-        validate validation check verify status health test lint ping doctor diagnose diagnostics exists";
-    words(tool).iter().any(|word| is_among(word, JOBS))
+/// Whether it is the job of a tool of this name to say that its input is wrong.
+pub fn judges_input(tool: &str) -> bool {
+    words(tool).iter().any(|word| is_among(word, "validate validation check verify lint diagnostics"))
+}
+
+/// Whether it is the job of a tool of this name to say that something does not work.
+pub fn probes(tool: &str) -> bool {
+    words(tool)
+        .iter()
+        .any(|word| is_among(word, "status health test ping doctor diagnose exists connection connectivity"))
 }
 
 /// Whether a tool of this name runs a query that its caller wrote.

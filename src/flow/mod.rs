@@ -21,6 +21,7 @@ mod silences;
 mod survey;
 mod text;
 mod units;
+mod unknown_tool;
 mod wire;
 
 use std::rc::Rc;

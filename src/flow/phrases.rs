@@ -94,7 +94,10 @@ pub fn announces_failure(opening: &str) -> bool {
     let is_heading = |rest: &str| {
         rest.starts_with([':', '\n', '"']) || rest.split([' ', ':']).nth(1).is_some_and(|word| word.ends_with("ing"))
     };
-    text.starts_with("failed to ") || text.strip_prefix("error").is_some_and(is_heading)
+    let packed: String = lower.chars().take(32).filter(|c| !c.is_whitespace()).collect();
+    let is_json =
+        [r#"{"success":false"#, r#"{"ok":false"#, r#"{"status":"error""#].iter().any(|start| packed.starts_with(start));
+    is_json || text.starts_with("failed to ") || text.strip_prefix("error").is_some_and(is_heading)
 }
 
 /// Whether a text that is written after a failure is about that failure, and not about what was done in spite of it.

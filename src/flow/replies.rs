@@ -11,7 +11,7 @@ use super::survey::Survey;
 use super::{Escape, Exposed, Extent, Occasion, Reply, ServerId, ToolId, UnitId, Wording, guesses, phrases, text};
 use crate::protocol::{Channel, CodeRange, METHOD_NOT_FOUND};
 use crate::source::{Name, Span};
-use crate::value::{Blame, History, Origin, Shape, StepKind, Value};
+use crate::value::{Alt, Blame, History, Origin, Shape, StepKind, Value};
 
 /// Who is answered, and by which code.
 pub(super) struct Audience<'a> {
@@ -32,8 +32,13 @@ impl<'a> Audience<'a> {
 
 impl Survey {
     pub fn add_replies(&mut self, outcomes: &[&Outcome], audience: &Audience) {
-        let is_verdict =
-            audience.tool.is_none() || self.tool_name(audience).is_some_and(|name| guesses::gives_verdict(&name));
+        let name = self.tool_name(audience).unwrap_or_default();
+        let is_verdict = audience.tool.is_none() || guesses::probes(&name);
+        // A tool that could not even get at its input has no verdict on it.
+        let is_failure = |report: &Alt| {
+            !guesses::judges_input(&name)
+                || (report.history.cause == Some(Origin::Io) && phrases::announces_failure(&text::opening(report)))
+        };
         let read = |outcome: &&Outcome| match outcome.channel {
             Channel::Success | Channel::IsError if !is_verdict => read_content(&self.evaluator.program, outcome),
             _ => Content::default(),
@@ -47,8 +52,9 @@ impl Survey {
             on(Channel::Success).filter(|(_, it)| it.may_be_other).filter_map(|(it, _)| it.span).collect();
         for (outcome, content) in &contents {
             if outcome.channel == Channel::Success && audience.occasion != Occasion::UnknownTool {
-                let reports =
-                    content.reports.filter(|report| report.span().is_none_or(|span| !flagged.contains(&span)));
+                let reports = content
+                    .reports
+                    .filter(|report| is_failure(report) && report.span().is_none_or(|span| !flagged.contains(&span)));
                 self.add_success(outcome, &reports, outcome.span.filter(|span| !succeeding.contains(span)), audience);
             } else {
                 self.add_failure(outcome, audience, Extent::Whole, outcome.span);
@@ -126,13 +132,6 @@ impl Survey {
     fn tool_name(&self, audience: &Audience) -> Option<Name> {
         self.tool(audience.tool?).name
     }
-
-    /// Whether `outcome` says that there is no such tool, and not that it may not be called.
-    pub fn denies_tool(&self, outcome: &Outcome) -> bool {
-        let wordings = text::wordings(&self.evaluator.program, &outcome.text);
-        blame(outcome, &wordings) == Blame::ToolName
-            && !wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()))
-    }
 }
 
 /// The parts of a text that stem from a failure.
@@ -145,7 +144,7 @@ fn of_failures(text: &Value) -> Value {
 }
 
 /// Where values do not tell the cause, the code or the message may.
-fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
+pub(super) fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
     let is_refusal = !outcome.codes.is_empty() && outcome.codes.iter().all(|code| code.number == METHOD_NOT_FOUND);
     if is_refusal && outcome.history.cause.is_none() {
         return Blame::ToolName;

@@ -87,6 +87,9 @@ pub struct Closure {
 /// Keys that mark an object as a reply or a report of how something went.
 const OUTCOME_KEYS: &[&str] = &["error", "isError", "is_error", "jsonrpc", "success"];
 
+/// Likewise for a text.
+const OUTCOME_OPENINGS: &[&str] = &["Error:", "# Error", r#"{"error""#, r#"{"success""#, r#"{"ok""#];
+
 impl Unknown {
     pub fn of(ty: Ty, origin: Origin) -> Self {
         Unknown { ty, origin, failure: None, inner: Value::Never }
@@ -240,6 +243,12 @@ impl Shape {
     pub(super) fn own_interest(&self) -> Interest {
         match self {
             Shape::Text(pieces) if pieces.iter().any(|piece| piece.debugged_error().is_some()) => Interest::Exposure,
+            Shape::Text(pieces)
+                if let Some(Piece::Literal(start, _)) = pieces.first()
+                    && OUTCOME_OPENINGS.iter().any(|it| start.starts_with(it)) =>
+            {
+                Interest::Outcome
+            }
             Shape::Function(_) | Shape::Closure(_) => Interest::Steering,
             Shape::Unknown(unknown) => match unknown.origin {
                 Origin::Request | Origin::ToolName | Origin::CallResult(..) => Interest::Steering,

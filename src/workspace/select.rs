@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::loader::{Loader, MANIFEST};
-use super::{Coverage, PackageId, Workspace};
+use super::{Coverage, Package, PackageId, Workspace};
 use crate::source::{Problem, nearest};
 
 #[derive(Default)]
@@ -36,8 +36,27 @@ pub fn discover(selection: &Selection, needs_version: fn(&str) -> bool) -> Resul
     for id in narrow(&workspace, selection, chosen)? {
         workspace.packages[id.0].coverage = Coverage::Whole;
     }
+    link_published_members(&mut workspace);
     note_whole_workspaces(&mut workspace);
     Ok(workspace)
+}
+
+/// A member that another takes from a registry is the same code, or nearly, which says more than knowing nothing.
+fn link_published_members(workspace: &mut Workspace) {
+    let key = |package: &Package, name: &str| (package.root_manifest.path.clone(), name.to_owned());
+    let members: BTreeMap<_, _> =
+        workspace.ids().map(|id| (key(workspace.package(id), &workspace.package(id).name), id)).collect();
+    for index in 0..workspace.packages.len() {
+        let package = &workspace.packages[index];
+        let found: Vec<_> = package
+            .dependencies
+            .iter()
+            .map(|it| members.get(&key(package, &it.package)).filter(|id| id.0 != index && it.version.is_none()))
+            .collect();
+        for (dependency, member) in workspace.packages[index].dependencies.iter_mut().zip(found) {
+            dependency.local = dependency.local.or(member.copied());
+        }
+    }
 }
 
 fn note_whole_workspaces(workspace: &mut Workspace) {

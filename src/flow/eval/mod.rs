@@ -11,6 +11,8 @@ mod effect;
 mod expr;
 mod foreign;
 mod library;
+mod library_methods;
+mod loops;
 mod mark;
 mod method;
 mod panics;
@@ -91,7 +93,7 @@ struct Frame {
     returns: Vec<Value>,
     /// The slots of `&mut` parameters, with what they hold at each return.
     borrowed: Vec<(usize, Value)>,
-    loops: Vec<control::LoopExits>,
+    loops: Vec<loops::LoopExits>,
     /// The outermost call of a macro that is being evaluated.
     macro_call: Option<Span>,
     /// The workspace functions called so far.

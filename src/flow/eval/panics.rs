@@ -129,8 +129,12 @@ impl Evaluator {
             _ => bound.as_identifier().is_some_and(|name| name.starts_with(char::is_uppercase)),
         };
         // A start is mostly the length of a prefix that some test has shown.
-        let has_fixed_bound = end.as_deref().is_some_and(is_fixed)
-            || (start.as_deref().is_some_and(is_fixed) && self.frame.tests.is_empty());
+        let has_fixed_bound = match (start.as_deref().is_some_and(is_fixed), end.as_deref().is_some_and(is_fixed)) {
+            (true, false) => self.frame.tests.is_empty(),
+            (false, true) => true,
+            // Two bounds pick a field of a fixed format, such as a date's.
+            _ => false,
+        };
         let is_free_text = |alt: &&Alt| alt.unknown().is_some() && alt.ty().head == Head::Text;
         let Some(origin) = text.iter().filter(is_free_text).find_map(|alt| outside(alt.origin)) else { return };
         if !has_fixed_bound || base.subject().is_none_or(|name| guesses::is_ascii_by_name(&name)) {

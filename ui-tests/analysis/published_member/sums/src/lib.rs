@@ -1,0 +1,3 @@
+pub fn total() -> Result<u32, String> {
+    Ok(42)
+}

@@ -204,7 +204,9 @@ impl Survey {
             dispatcher.for_unknown_tool.all.iter().filter(|it| is_refusal(it)).map(Outcome::key).collect();
         self.serve_unknown(dispatcher, &refusals);
         for (name, span, mut served) in runs {
-            let is_refused = !refusals.is_empty() && refusals.is_subset(&served.outcomes.keys());
+            // Results that one line wraps all look alike, so only errors tell.
+            let is_refused = refusals.iter().any(|(channel, ..)| *channel != Channel::Success)
+                && refusals.is_subset(&served.outcomes.keys());
             dispatcher.narrow(&mut served.outcomes, name);
             let is_tool = match name {
                 Some(_) if !refusals.is_empty() && !is_refused => true,

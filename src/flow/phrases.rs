@@ -18,6 +18,8 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
         &[
             "unknown tool",
             "or disabled tool",
+            "tools are disabled",
+            "operations are disabled",
             "unknown mcp tool",
             "tool not found",
             "no such tool",

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{AdtId, AliasId, ConstantId, CrateId, FunctionId, Head, ImplId, Owner, Program, TraitId, Ty};
+use super::{AdtId, AliasId, ConstantId, CrateId, FunctionId, Head, ImplId, ModuleId, Owner, Program, TraitId, Ty};
 use crate::source::Name;
 use crate::syntax::{Path, Type};
 
@@ -77,7 +77,7 @@ impl Program {
     }
 
     /// Whether `written` may mean `name` in this crate, as it stands or through a rename.
-    pub fn may_stand_for(&self, module: super::ModuleId, written: Name, name: &str) -> bool {
+    pub fn may_stand_for(&self, module: ModuleId, written: Name, name: &str) -> bool {
         let renames = &self.krate(self.crate_of(module)).renames;
         written == name || renames.get(&written).is_some_and(|originals| originals.iter().any(|it| *it == name))
     }
@@ -143,6 +143,9 @@ impl Program {
         while let Some(&current) = traits.get(next) {
             next += 1;
             for found in self.impls_of(current) {
+                if self.is_test_double(found, current) {
+                    continue;
+                }
                 let ty = self.impl_scope(found).self_ty;
                 match ty.head {
                     Head::Dyn(other) if !traits.contains(&other) => traits.push(other),
@@ -152,6 +155,13 @@ impl Program {
             }
         }
         types.into_iter().collect()
+    }
+
+    /// Whether an impl of another package's trait lies in a package that is only a dev-dependency.
+    fn is_test_double(&self, id: ImplId, of: TraitId) -> bool {
+        let package = |module: ModuleId| self.krate(self.crate_of(module)).package;
+        let own = package(self.impl_def(id).module);
+        own != package(self.trait_def(of).module) && own.is_some_and(|own| self.test_packages.contains(&own))
     }
 
     /// A member of a type: its own, then those of its traits, then the traits' defaults.

@@ -40,6 +40,7 @@ pub struct Program {
     libraries: FxHashMap<PackageId, CrateId>,
     /// Local packages that are read as external code, because an SDK table describes them.
     opaque: Vec<PackageId>,
+    test_packages: Vec<PackageId>,
     files: files::ParsedFiles,
     /// The files whose bodies nothing has asked for yet.
     skimmed: FxHashMap<FileId, std::sync::Arc<[crate::syntax::Item]>>,
@@ -91,6 +92,7 @@ impl Program {
     pub fn new(workspace: Rc<Workspace>, opaque: Vec<PackageId>, skipping: Skipping) -> Self {
         Program {
             problems: workspace.problems.clone(),
+            test_packages: workspace.only_for_tests(),
             workspace,
             opaque,
             sources: Sources::default(),

@@ -10,6 +10,7 @@ mod targets;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use semver::Version;
 
 use crate::source::{Name, Problem};
@@ -80,6 +81,17 @@ pub struct Dependency {
 }
 
 impl Workspace {
+    /// The libraries that other packages depend on, but only in their tests, and that run no program.
+    pub fn only_for_tests(&self) -> Vec<PackageId> {
+        let used = |is_dev: bool| {
+            let all = self.ids().flat_map(|id| self.package(id).dependencies.iter().map(move |it| (id, it)));
+            all.filter(move |(user, it)| it.is_dev == is_dev && it.local != Some(*user)).filter_map(|(_, it)| it.local)
+        };
+        let shipped: FxHashSet<PackageId> = used(false).collect();
+        let has_program = |id| self.package(id).targets.iter().any(|target| target.kind == TargetKind::Bin);
+        used(true).filter(|&id| !shipped.contains(&id) && !has_program(id)).collect()
+    }
+
     pub fn package(&self, id: PackageId) -> &Package {
         &self.packages[id.0]
     }

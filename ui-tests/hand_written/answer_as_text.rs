@@ -9,6 +9,7 @@ fn call(request: &Value) -> Value {
     let name = params.get("name").and_then(Value::as_str).unwrap_or("");
     let text = match name {
         "opening_hours" => "nine to five".to_owned(),
+        "rooms" => serde_json::to_string(&rooms::all()).unwrap_or_default(),
         "seat" => params["arguments"]["row"].as_str().unwrap().to_owned(), //~ panic_in_tool
         _ => format!("unsupported tool `{name}`"), //~ unknown_tool_response
     };

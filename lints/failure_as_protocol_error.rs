@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use super::rewrites::{call_tool, sites};
 use super::shared::{describe, escapes};
 use crate::finding::{Context, Documentation, Finding, Group, Help, Level, Lint};
-use crate::flow::{Analysis, Escape, Reply};
+use crate::flow::{Analysis, Reply};
 use crate::protocol::{Channel, DefinedCode, SpecSection};
 use crate::source::Span;
 use crate::value::Blame;
@@ -85,13 +85,11 @@ fn is_fault(reply: &Reply) -> bool {
 fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
     let reply = replies[0];
     let named = describe::name_tools(analysis, &describe::tools_of(replies.iter().copied()));
-    let (message, label) = match reply.escape {
-        Escape::Tool(_) => {
+    let (message, label) = match escapes::own_tool(replies) {
+        Some(_) => {
             (format!("{named} reports a failure as a JSON-RPC error"), "this leaves the tool as a protocol error")
         }
-        Escape::Conversion(_) => {
-            (format!("failures of {named} are sent as JSON-RPC errors"), "each failure becomes a protocol error")
-        }
+        None => (format!("failures of {named} are sent as JSON-RPC errors"), "each failure becomes a protocol error"),
     };
     let remedy = analysis.remedy(reply);
     Finding {

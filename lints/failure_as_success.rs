@@ -1,7 +1,7 @@
 use super::rewrites::sites;
 use super::shared::{describe, escapes};
 use crate::finding::{Context, Documentation, Finding, Group, Help, Level, Lint};
-use crate::flow::{Analysis, Escape, Extent, Occasion, Reply};
+use crate::flow::{Analysis, Extent, Occasion, Reply};
 use crate::protocol::{Channel, SpecSection};
 
 pub static LINT: Lint = Lint {
@@ -71,11 +71,9 @@ fn is_fault(reply: &Reply) -> bool {
 fn report(analysis: &Analysis, replies: &[&Reply]) -> Finding {
     let reply = replies[0];
     let named = describe::name_tools(analysis, &describe::tools_of(replies.iter().copied()));
-    let (message, label) = match reply.escape {
-        Escape::Tool(_) => (format!("{named} reports a failure as a success"), "this is sent without `isError`"),
-        Escape::Conversion(_) => {
-            (format!("failures of {named} are sent as successes"), "each failure is sent without `isError`")
-        }
+    let (message, label) = match escapes::own_tool(replies) {
+        Some(_) => (format!("{named} reports a failure as a success"), "this is sent without `isError`"),
+        None => (format!("failures of {named} are sent as successes"), "each failure is sent without `isError`"),
     };
     let text = escapes::quoted_text(reply).unwrap_or_else(|| "the failure".to_owned());
     let remedy = analysis.remedy(reply);

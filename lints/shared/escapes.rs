@@ -2,25 +2,26 @@
 
 use super::describe;
 use crate::finding::{Finding, Label, Lint};
-use crate::flow::{Analysis, Escape, Part, Reply};
+use crate::flow::{Analysis, Escape, Part, Reply, ToolId};
 
 /// The faulty replies by the place that decides their channel. The first of a group stands for the rest.
 pub fn grouped(analysis: &Analysis, is_fault: impl Fn(&Reply) -> bool) -> impl Iterator<Item = Vec<&Reply>> {
     let faults = analysis.replies.iter().filter(|reply| is_fault(reply));
-    describe::grouped(faults.map(|reply| {
-        let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
-        ((own_tool, reply.escape), reply)
-    }))
-    .into_values()
+    describe::grouped(faults.map(|reply| (reply.escape, reply))).into_values()
+}
+
+/// The one tool in whose own code a group's escape lies. `None` for code that several tools go through.
+pub fn own_tool(replies: &[&Reply]) -> Option<ToolId> {
+    let is_own = |reply: &&Reply| reply.tool == replies[0].tool && matches!(reply.escape, Escape::Tool(_));
+    replies[0].tool.filter(|_| replies.iter().all(is_own))
 }
 
 /// A finding at a group's escape. Those within one tool are later shown as one.
 pub fn finding(lint: &'static Lint, analysis: &Analysis, replies: &[&Reply], message: String, label: &str) -> Finding {
     let reply = replies[0];
-    let own_tool = reply.tool.filter(|_| matches!(reply.escape, Escape::Tool(_)));
     let finding = Finding {
         tools: describe::tools_of(replies.iter().copied()),
-        subject: own_tool.map(|tool| analysis.tool(tool).span),
+        subject: own_tool(replies).map(|tool| analysis.tool(tool).span),
         ..Finding::new(lint, reply.unit, message, Label::new(reply.escape.span(), label))
     };
     describe::with_ways(finding, &analysis.sources, replies.iter().copied())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::layout::{INDENT, MAX_WIDTH, Page};
 use crate::finding::Edit;
 use crate::source::Span;
-use crate::syntax::scan::{Token, TokenKind, code_tokens, tree_ends};
+use crate::syntax::scan::{self, Token, TokenKind, code_tokens, tree_ends};
 
 /// `None` if the file uses `name` elsewhere than in `removed`, or does not import it.
 pub fn remove_unused(page: &Page, name: &str, removed: Span) -> Option<Edit> {
@@ -26,8 +26,7 @@ pub fn remove_unused(page: &Page, name: &str, removed: Span) -> Option<Edit> {
         let has_attribute = start.checked_sub(1).is_some_and(|before| tokens[before].text == "]");
         return (!is_exported && !has_attribute).then(|| page.remove(Span::new(removed.file, range)));
     };
-    let has_comment =
-        crate::syntax::scan::tokens(&page.text[range.clone()]).any(|token| token.kind == TokenKind::Comment);
+    let has_comment = scan::tokens(&page.text[range.clone()]).any(|token| token.kind == TokenKind::Comment);
     let items = items(&statement[open + 1..statement.len() - 2]);
     let is_listed = items.iter().any(|item| page.text[item.clone()] == *name);
     match (is_exported, is_listed && !has_comment) {

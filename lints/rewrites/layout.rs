@@ -1,5 +1,6 @@
 //! Fits new lines into a file: its indentation and its line ends.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::finding::Edit;
@@ -73,7 +74,7 @@ impl Page {
         deeper
     }
 
-    pub fn edit(&self, range: std::ops::Range<usize>, text: impl Into<String>) -> Edit {
+    pub fn edit(&self, range: Range<usize>, text: impl Into<String>) -> Edit {
         Edit::new(Span::new(self.file, range), text)
     }
 

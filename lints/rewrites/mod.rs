@@ -3,5 +3,4 @@
 pub mod call_tool;
 mod imports;
 mod layout;
-mod rmcp_code;
 pub mod sites;

@@ -1,5 +1,6 @@
 //! Edits of a single call, placeholder or number.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::finding::{Applicability, Edit, Suggestion};
@@ -36,7 +37,7 @@ impl<'a> Constructor<'a> {
     }
 }
 
-fn part(whole: Span, range: std::ops::Range<usize>) -> Span {
+fn part(whole: Span, range: Range<usize>) -> Span {
     Span { lo: whole.lo + range.start as u32, hi: whole.lo + range.end as u32, ..whole }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::names::Namespace;
 use super::{CrateId, Def, ModuleId, Program};
 use crate::source::{Name, Span};
 use crate::syntax::{Code, Expr, MAX_EXPANSION_BYTES, MacroCall, MacroRules, Unexpanded, expand_builtin, parse_block};
@@ -85,7 +86,7 @@ impl Program {
         };
         let (name, krate) = match imported.as_deref().unwrap_or(path) {
             [name] => (*name, self.crate_of(module)),
-            [first, .., name] => match self.resolve_segments(module, &[*first], super::names::Namespace::Type) {
+            [first, .., name] => match self.resolve_segments(module, &[*first], Namespace::Type) {
                 Def::Module(home) => (*name, self.crate_of(home)),
                 _ => return None,
             },

@@ -13,11 +13,12 @@ mod types;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::source::{FileId, Name, Problem, Sources, Span};
-use crate::syntax::{Expr, SyntaxError};
+use crate::syntax::{Expr, Import, Item, SyntaxError};
 use crate::workspace::{PackageId, Target, TargetKind, Workspace};
 
 pub use definitions::*;
@@ -43,7 +44,7 @@ pub struct Program {
     test_packages: Vec<PackageId>,
     files: files::ParsedFiles,
     /// The files whose bodies nothing has asked for yet.
-    skimmed: FxHashMap<FileId, std::sync::Arc<[crate::syntax::Item]>>,
+    skimmed: FxHashMap<FileId, Arc<[Item]>>,
     bytes_read: usize,
     pub skipping: Skipping,
     impl_index: impls::ImplIndex,
@@ -84,8 +85,8 @@ struct Module {
     /// The items of a block see the names around it.
     is_block: bool,
     items: FxHashMap<(Name, names::Namespace), Def>,
-    imports: FxHashMap<Name, Vec<Rc<crate::syntax::Import>>>,
-    globs: Vec<Rc<crate::syntax::Import>>,
+    imports: FxHashMap<Name, Vec<Rc<Import>>>,
+    globs: Vec<Rc<Import>>,
 }
 
 impl Program {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::macros::CRATE_MARKER;
 use super::{AdtId, AliasId, ConstantId, CrateId, FunctionId, Head, Member, ModuleId, Program, Scope, TraitId, Ty};
 use crate::source::{Name, Span};
-use crate::syntax::{Import, Path};
+use crate::syntax::{Import, Path, Variant};
 use crate::workspace::TargetKind;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ impl Program {
     pub fn resolve_member(&mut self, owner: Ty, name: Name) -> Resolved {
         if let Head::Adt(id) = owner.head {
             let adt = self.adt(id);
-            let is_named = |variant: &crate::syntax::Variant| {
+            let is_named = |variant: &Variant| {
                 if adt.syntax.is_enum { variant.name == name } else { name == "Self" }
             };
             if let Some(index) = adt.syntax.variants.iter().position(is_named) {

@@ -11,6 +11,8 @@ mod table;
 mod tower_mcp;
 mod turbomcp;
 
+use std::fmt;
+
 use semver::Version;
 
 use crate::program::Extern;
@@ -108,8 +110,8 @@ impl PartialEq for InUse {
     }
 }
 
-impl std::fmt::Display for InUse {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for InUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.sdk.name)?;
         self.version.iter().try_for_each(|version| write!(f, " {version}"))
     }

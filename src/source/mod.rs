@@ -8,6 +8,7 @@ mod read;
 pub mod tally;
 mod write;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,11 +38,11 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn new(file: FileId, range: std::ops::Range<usize>) -> Self {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
         Span { file, lo: range.start as u32, hi: range.end as u32 }
     }
 
-    pub fn range(self) -> std::ops::Range<usize> {
+    pub fn range(self) -> Range<usize> {
         self.lo as usize..self.hi as usize
     }
 

@@ -1,3 +1,5 @@
+use super::tally::FILES_READ;
+
 use std::path::Path;
 use std::{fmt, fs, io};
 
@@ -38,7 +40,7 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 }
 
 pub fn read_text_up_to(path: &Path, limit: Mebibytes) -> Result<String, ReadError> {
-    super::tally::FILES_READ.add_one();
+    FILES_READ.add_one();
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(ReadError::NotRegular);

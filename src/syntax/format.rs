@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::scan::code_tokens;
 use super::{Code, Expr, ExprKind, FormatPart, FormatStyle, Path};
 use crate::source::{Name, Span};
 
@@ -98,7 +99,7 @@ struct Places<'a> {
 
 impl<'a> Places<'a> {
     fn new(code: &'a Code, literal: Span) -> Self {
-        let token = super::scan::code_tokens(code.text()).find(|token| code.span_of(token.range()) == literal);
+        let token = code_tokens(code.text()).find(|token| code.span_of(token.range()) == literal);
         Places { written: token.map_or("", |token| token.text), literal, searched: 0 }
     }
 

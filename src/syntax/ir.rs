@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::query::ArmIndex;
 use super::{Attributes, Code, SyntaxError};
 use crate::source::{Name, Span};
 
@@ -223,7 +224,7 @@ pub struct If {
 pub struct Match {
     pub scrutinee: Expr,
     pub arms: Vec<Arm>,
-    pub(super) index: OnceLock<super::query::ArmIndex>,
+    pub(super) index: OnceLock<ArmIndex>,
 }
 
 pub struct Arm {

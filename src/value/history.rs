@@ -1,5 +1,6 @@
 //! What an alternative remembers: whether it is a failure, its cause, and the spans that it came through.
 
+use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -86,7 +87,7 @@ impl History {
     }
 
     pub fn representative<'a>(alts: impl Iterator<Item = &'a Alt>) -> Option<History> {
-        alts.min_by_key(|alt| std::cmp::Reverse((alt.history.is_dispatched(), alt.history.blame())))
+        alts.min_by_key(|alt| Reverse((alt.history.is_dispatched(), alt.history.blame())))
             .map(|alt| alt.history.clone())
     }
 

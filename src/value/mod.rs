@@ -1,6 +1,8 @@
 //! The shapes that evaluation works with. A [`Value`] is the set of things that an expression may be.
 
+mod alt;
 mod history;
+mod merge;
 mod origin;
 mod shape;
 
@@ -8,19 +10,14 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashSet, FxHasher};
-
 use crate::program::Ty;
 use crate::source::{Name, Span};
+use crate::syntax::position;
 
+pub use alt::{Alt, Interest};
 pub use history::{History, Role, Step, StepKind};
 pub use origin::{Blame, Origin, ResultPart};
 pub use shape::*;
-
-/// Past this many alternatives, those that say least are dropped.
-const MAX_ALTERNATIVES: usize = 64;
-/// Past this depth of nesting, a shape becomes unknown.
-const MAX_DEPTH: u8 = 20;
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -29,121 +26,6 @@ pub enum Value {
     Never,
     One(Alt),
     Many(Rc<[Alt]>),
-}
-
-/// One thing that a value may be.
-#[derive(Clone)]
-pub struct Alt(Rc<AltData>);
-
-pub struct AltData {
-    pub shape: Shape,
-    pub history: History,
-    pub interest: Interest,
-    /// Of a shape with parts: whether any of them comes from the caller or from I/O.
-    pub origin: Origin,
-    /// Whether it is, or holds, the whole result of a client's call.
-    pub holds_result: bool,
-    /// Equal for alternatives that are the same in every respect.
-    pub identity: u64,
-    /// Equal also for those that differ only in the middle of the way they took.
-    likeness: u64,
-    depth: u8,
-}
-
-/// How much an alternative, or something in it, matters to the lints.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Interest {
-    Plain,
-    /// It steers evaluation: a function, or a part of the request or of a call's result.
-    Steering,
-    /// It is, or reports, an outcome.
-    Outcome,
-    /// It holds something that must not reach a client.
-    Exposure,
-}
-
-impl Alt {
-    pub fn new(shape: Shape, history: History) -> Self {
-        let (mut identity, mut likeness) = (FxHasher::default(), FxHasher::default());
-        let mut interest = shape.own_interest().max(history.interest());
-        let mut origin = shape.unknown().map_or(Origin::Own, |unknown| unknown.origin);
-        let has_parts = !matches!(shape, Shape::Unknown(_) | Shape::Closure(_));
-        let mut depth = 0;
-        let mut holds_result = matches!(origin, Origin::CallResult(_, ResultPart::Whole));
-        shape.hash_own(&mut identity);
-        likeness.write_u64(identity.finish());
-        shape.for_each_part(|part| {
-            identity.write_usize(part.len());
-            for alt in part.iter() {
-                identity.write_u64(alt.identity);
-                likeness.write_u64(alt.likeness);
-                interest = interest.max(alt.interest);
-                holds_result |= alt.holds_result;
-                if has_parts {
-                    origin = origin.max(alt.origin.derived());
-                }
-                depth = depth.max(alt.depth + 1);
-            }
-        });
-        if depth > MAX_DEPTH {
-            return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), origin)), history);
-        }
-        history.hash_into(&mut identity, &mut likeness);
-        Alt(Rc::new(AltData {
-            shape,
-            history,
-            interest,
-            origin,
-            holds_result,
-            identity: identity.finish(),
-            likeness: likeness.finish(),
-            depth,
-        }))
-    }
-
-    /// A shape that takes its history from the failure among its parts, if there is one.
-    pub fn derived(shape: Shape) -> Self {
-        let mut parts = Vec::new();
-        if !shape.tag().is_some_and(Tag::is_wrapper) {
-            shape.for_each_part(|part| parts.extend(part.iter().filter(|alt| alt.history.role.is_failure()).cloned()));
-        }
-        let history = History::inherited(parts.iter());
-        Alt::new(shape, history)
-    }
-
-    pub fn with_history(&self, history: History) -> Self {
-        Alt::new(self.shape.clone(), history)
-    }
-
-    pub fn with_shape(&self, shape: Shape) -> Self {
-        Alt::new(shape, self.history.clone())
-    }
-
-    /// The payload of `Ok`, `Err` or `Some`, if this is that wrapper.
-    pub fn payload(&self, wrapper: Tag) -> Option<&Value> {
-        self.record().filter(|record| record.tag == wrapper)?.fields.first().map(|(_, value)| value)
-    }
-
-    /// What tells apart alternatives that must all survive when a set is cut down.
-    fn class(&self) -> impl Hash + Eq + use<> {
-        (std::mem::discriminant(&self.shape), self.tag(), self.history.cause, self.history.last_exit())
-    }
-}
-
-impl Deref for Alt {
-    type Target = AltData;
-
-    fn deref(&self) -> &AltData {
-        &self.0
-    }
-}
-
-impl Deref for AltData {
-    type Target = Shape;
-
-    fn deref(&self) -> &Shape {
-        &self.shape
-    }
 }
 
 impl Value {
@@ -175,7 +57,7 @@ impl Value {
     }
 
     pub fn tuple(parts: impl IntoIterator<Item = Value>) -> Self {
-        let fields = parts.into_iter().enumerate().map(|(index, part)| (crate::syntax::position(index), part));
+        let fields = parts.into_iter().enumerate().map(|(index, part)| (position(index), part));
         Value::record(Tag::Tuple, fields, Span::default())
     }
 
@@ -198,7 +80,7 @@ impl Value {
             _ => alt.with_history(History { role: Role::Error, ..alt.history.clone() }),
         };
         let payload = if wrapper == Tag::Err { self.map(as_error) } else { self };
-        Value::record(wrapper, [(crate::syntax::position(0), payload)], Span::default())
+        Value::record(wrapper, [(position(0), payload)], Span::default())
     }
 
     pub fn map(&self, change: impl FnMut(&Alt) -> Alt) -> Value {
@@ -310,67 +192,4 @@ impl From<Shape> for Value {
     fn from(shape: Shape) -> Self {
         Value::One(Alt::derived(shape))
     }
-}
-
-impl FromIterator<Alt> for Value {
-    fn from_iter<I: IntoIterator<Item = Alt>>(alts: I) -> Self {
-        let mut alts: Vec<Alt> = alts.into_iter().collect();
-        if alts.len() > 1 {
-            merge_wrappers(&mut alts);
-            drop_repeats(&mut alts);
-        }
-        if alts.len() > MAX_ALTERNATIVES {
-            cut_down(&mut alts);
-        }
-        match alts.len() {
-            0 | 1 => alts.pop().map_or(Value::Never, Value::One),
-            _ => Value::Many(alts.into()),
-        }
-    }
-}
-
-fn drop_repeats(alts: &mut Vec<Alt>) {
-    const FEW: usize = 24;
-    if alts.len() > FEW {
-        let mut seen = FxHashSet::with_capacity_and_hasher(alts.len(), Default::default());
-        return alts.retain(|alt| seen.insert(alt.likeness));
-    }
-    let (mut seen, mut count) = ([0; FEW], 0);
-    alts.retain(|alt| {
-        let is_new = !seen[..count].contains(&alt.likeness);
-        seen[count] = alt.likeness;
-        count += usize::from(is_new);
-        is_new
-    });
-}
-
-/// Makes one `Ok` of all `Ok`s, and likewise for `Err` and `Some`.
-fn merge_wrappers(alts: &mut Vec<Alt>) {
-    let mut counts = [0; 3];
-    for record in alts.iter().filter_map(|alt| alt.record()) {
-        match record.tag {
-            Tag::Ok => counts[0] += 1,
-            Tag::Err => counts[1] += 1,
-            Tag::Some => counts[2] += 1,
-            _ => {}
-        }
-    }
-    for (wrapper, count) in [Tag::Ok, Tag::Err, Tag::Some].into_iter().zip(counts) {
-        if count > 1 {
-            let payload = Value::union(alts.iter().filter_map(|alt| alt.payload(wrapper).cloned()));
-            alts.retain(|alt| alt.tag() != Some(wrapper));
-            alts.extend_from_slice(&payload.wrapped(wrapper));
-        }
-    }
-}
-
-fn cut_down(alts: &mut Vec<Alt>) {
-    let mut classes = FxHashSet::default();
-    let mut ranked: Vec<_> =
-        alts.drain(..).map(|alt| ((classes.insert(alt.class()), alt.interest, alt.brevity()), alt)).collect();
-    ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
-    // Branches that test for a dropped plain value must stay reachable.
-    let dropped_plain = ranked[MAX_ALTERNATIVES - 1..].iter().find(|(_, alt)| alt.interest == Interest::Plain);
-    let stand_in = dropped_plain.map(|(_, alt)| Alt::derived(Shape::Unknown(Unknown::of(alt.ty(), Origin::Own))));
-    alts.extend(ranked.into_iter().take(MAX_ALTERNATIVES - 1).map(|(_, alt)| alt).chain(stand_in));
 }

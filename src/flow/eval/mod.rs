@@ -1,4 +1,4 @@
-//! An abstract interpreter over the IR. It runs every branch that it cannot rule out, and each loop body once.
+//! An abstract interpreter over the IR. It runs every branch that it cannot rule out.
 
 mod call;
 mod coerce;

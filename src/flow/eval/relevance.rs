@@ -14,6 +14,7 @@ use crate::workspace::relative;
 /// A function with a longer body sees only the arguments that can change an outcome.
 const SMALL_BODY_BYTES: usize = 1200;
 
+/// All code in a crate up to this size counts as near MCP.
 const SMALL_CRATE_BYTES: usize = 128 << 10;
 
 impl Evaluator {

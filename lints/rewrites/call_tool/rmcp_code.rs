@@ -1,7 +1,7 @@
 //! The code that is added to an rmcp server, as each version and each module spells it.
 
-use super::layout::MAX_WIDTH;
 use crate::flow::Server;
+use crate::lints::rewrites::layout::MAX_WIDTH;
 use crate::sdk::Release;
 
 /// The codes that `DEFINED_CODES` holds, as a pattern.

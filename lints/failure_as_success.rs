@@ -44,7 +44,8 @@ fn opening_hours() -> Result<String, String> {
 "#,
         known_problems: "
 Whether content reports a failure is partly judged from English wording and names. A tool for which a failure is the
-answer, such as a health check, may be reported if nothing shows that this is its job.
+answer, such as a health check, may be reported if nothing shows that this is its job. An `error` key is taken for one
+line of a report, and passed over, in an object that has a `status` or more than four keys.
 ",
     },
     check,

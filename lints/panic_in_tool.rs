@@ -40,8 +40,10 @@ fn opening_hours() -> Result<String, String> {
 }
 "#,
         known_problems: "
-Indexing, arithmetic and panics inside other crates are not examined. A check that makes an `unwrap` safe may go unseen
-if it is far away or indirect.
+Indexing, arithmetic, `unreachable!` and panics inside other crates are not examined. Nor is a panic more than five calls
+below the tool, or one whose message states an invariant. An earlier test that names the value excuses an `unwrap`,
+whatever it tests, and a call of a function named like a validator excuses those on the arguments. A check that is far
+away or indirect may go unseen.
 ",
     },
     check,

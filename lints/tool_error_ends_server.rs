@@ -54,8 +54,8 @@ fn main() -> anyhow::Result<()> {
 }
 "#,
         known_problems: "
-Only a loop in the workspace's own code is seen. A caller that starts the loop again is not taken into account: the
-call still gets no reply.
+Only a loop in the workspace's own code is seen, and only if it is also seen to write a response. A caller that starts
+the loop again is not taken into account: the call still gets no reply.
 ",
     },
     check,

@@ -44,7 +44,7 @@ async fn opening_hours(shop: &Peer<RoleClient>) -> anyhow::Result<String> {
 }
 "#,
         known_problems: "
-Any look at `isError` satisfies the lint, whatever the code then does with it. A result is followed through only a few
+Any look at `isError` satisfies the lint, whatever the code then does with it. A result is followed through three
 levels of callers.
 ",
     },

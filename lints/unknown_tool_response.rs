@@ -63,8 +63,9 @@ impl ServerHandler for Shop {
 }
 "#,
         known_problems: "
-A code that is only known at run time is not reported. Some servers answer with `isError` on purpose, so that the model
-reads a list of the right names; allow the lint there.
+A code that is only known at run time is not reported. An answer that does not say in English that the tool is unknown
+may be taken for the refusal of a disabled tool, and missed. Some servers answer with `isError` on purpose, so that the
+model reads a list of the right names; allow the lint there.
 ",
     },
     check,

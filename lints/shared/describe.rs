@@ -72,7 +72,11 @@ pub fn content_uses(call: &ClientCall) -> impl Iterator<Item = Label> {
 /// Adds the ways of the replies that a finding stands for. Of the first, the landmarks are always shown.
 pub fn with_ways<'a>(mut finding: Finding, sources: &Sources, replies: impl IntoIterator<Item = &'a Reply>) -> Finding {
     const MAX_WAYS: usize = 64;
-    for (index, reply) in replies.into_iter().take(MAX_WAYS).enumerate() {
+    // Each tool gets a turn before any gets a second.
+    let by_tool = grouped(replies.into_iter().map(|reply| (reply.tool, reply)));
+    let mut turns: Vec<(usize, &Reply)> = by_tool.into_values().flat_map(|own| own.into_iter().enumerate()).collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    for (index, (_, reply)) in turns.into_iter().take(MAX_WAYS).enumerate() {
         // A `Dispatched` step spans a whole arm, which would bury the other labels.
         let is_shown = |step: &&Step| step.span != Span::default() && step.kind != StepKind::Dispatched;
         let mut steps: Vec<(usize, &Step)> = reply.way.iter().filter(is_shown).enumerate().collect();

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::eval::{Effect, ResultUse, Run, Scenario, whole_results};
+use super::eval::{Effect, ResultUse, Run, Scenario, mentions_flag, whole_results};
 use super::survey::{Survey, function_value};
 use super::{ClientCall, UnitId, guesses};
 use crate::program::{FunctionId, Head, Ty};
@@ -86,7 +86,7 @@ impl Survey {
         let crates = self.dependents(unit);
         let program = &self.evaluator.program;
         let checks_flag = |caller: FunctionId| {
-            program.function(caller).syntax.body.as_ref().is_some_and(|body| super::eval::mentions_flag(&body.code))
+            program.function(caller).syntax.body.as_ref().is_some_and(|body| mentions_flag(&body.code))
         };
         let is_reached = self
             .facts

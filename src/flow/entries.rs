@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::eval::{Delivering, Evaluator, Scenario};
+use super::eval::{Delivering, Effect, Evaluator, Scenario, tool_name};
 use super::parameters::Given;
 use super::survey::{Survey, function_value};
 use super::{ServerId, UnitId, guesses};
 use crate::program::{FunctionId, Head, ImplId, Member, Resolved, Ty};
 use crate::sdk::{Delivery, Entry, InUse, Naming};
 use crate::source::{Name, Span};
-use crate::syntax::Attribute;
+use crate::syntax::{Attribute, Path, parse_arguments};
 use crate::value::{Shape, Value};
 
 #[derive(Default)]
@@ -164,7 +164,7 @@ impl Survey {
     fn is_sdk_attribute(&mut self, function: FunctionId, attribute: &Attribute, sdk: &InUse) -> bool {
         let program = self.program();
         let scope = program.scope_at(program.function(function).home);
-        let path = crate::syntax::Path { segments: attribute.path.clone(), arguments: Vec::new(), self_ty: None };
+        let path = Path { segments: attribute.path.clone(), arguments: Vec::new(), self_ty: None };
         match program.resolve_value(&scope, &path) {
             Resolved::Extern(item) => sdk.may_own(&item.krate),
             Resolved::Function(id, _) => program.function(id).syntax.attributes.find("proc_macro_attribute").is_none(),
@@ -184,7 +184,7 @@ impl Survey {
             Naming::NameKey | Naming::NameKeyOrKebabCase => attribute.value("name"),
             Naming::FirstArgument => attribute.entries().into_iter().next().filter(|code| !code.text().contains('=')),
         });
-        let given = given.and_then(|code| crate::syntax::parse_arguments(&code));
+        let given = given.and_then(|code| parse_arguments(&code));
         let Some([expr]) = given.as_deref() else {
             if attribute.is_some_and(|(_, naming)| naming == Naming::NameKeyOrKebabCase) {
                 return function.syntax.name.replace('_', "-").into();
@@ -195,7 +195,7 @@ impl Survey {
         };
         let scope = self.program().scope_at(function.home);
         let run = self.probe(unit, Scenario::Anything, |evaluator| evaluator.eval_in(scope, expr));
-        super::eval::tool_name(&run.value).map_or(function.syntax.name, |(name, _)| name)
+        tool_name(&run.value).map_or(function.syntax.name, |(name, _)| name)
     }
 
     /// The methods in the impls of these traits of an SDK.
@@ -245,7 +245,7 @@ impl Survey {
             let name = self.program().function(id).syntax.name;
             let handler = self.handler(unit, id, Some((sdk.clone(), delivery)));
             let run = self.probe(unit, Scenario::AnyTool, |evaluator| handler.call(evaluator, Given::Request));
-            if run.effects.iter().any(|effect| matches!(effect, super::eval::Effect::TestedName(..))) {
+            if run.effects.iter().any(|effect| matches!(effect, Effect::TestedName(..))) {
                 entries.dispatchers.push(handler);
             } else {
                 entries.tools.push(Declared { name: Some(name), handler });

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::display_form::display_form;
 use super::eval::is_database_type;
 use super::{DisplayForm, Exposed, Exposure, phrases, wire};
-use crate::program::{Head, Program};
+use crate::program::Program;
 use crate::source::Span;
 use crate::value::{Alt, Interest, Origin, Piece, Role, Shape, Tag, Value};
 
@@ -48,7 +49,7 @@ impl Search<'_> {
             if let Shape::Text(pieces) = &alt.shape {
                 for piece in pieces.iter() {
                     if let (Piece::Debug(errors, _), Some(span)) = (piece, piece.debugged_error()) {
-                        let display = self.display_form(errors, span);
+                        let display = display_form(self.program, errors, span);
                         let source = errors.iter().find_map(|error| error.history.first_span());
                         self.found.push(Exposure { kind: Exposed::DebugOfError, span, source, display });
                     }
@@ -56,34 +57,6 @@ impl Search<'_> {
             }
             alt.for_each_part(|part| self.debugged_errors(part));
         }
-    }
-
-    fn display_form(&mut self, errors: &Value, placeholder: Span) -> DisplayForm {
-        let before = self.program.sources.text(Span { lo: 0, ..placeholder });
-        let function = &before[before.rfind("fn ").unwrap_or_default()..];
-        // What a generic function or a macro may do with a value does not depend on the value.
-        let is_generic = function.contains("Debug") || function.contains('$');
-        let form = |alt: &Alt| match alt.ty().head {
-            Head::List | Head::Option | Head::Result | Head::Tuple => DisplayForm::Missing,
-            // Its `Display` form is no fit reply either.
-            head if is_database_type(head) || alt.origin == Origin::Database => DisplayForm::Likely,
-            Head::Extern(krate, _) if matches!(krate.as_str(), "anyhow" | "eyre") => DisplayForm::Chain,
-            Head::Extern(_, name) if name.ends_with("Error") => DisplayForm::Known,
-            head @ Head::Adt(id) => {
-                let attributes = &self.program.adt(id).syntax.attributes;
-                let is_derived = ["Error", "Display"].iter().any(|name| attributes.has_word("derive", name));
-                let has_impl = is_derived || self.program.trait_method(head, "Display", "fmt").is_some();
-                if has_impl { DisplayForm::Known } else { DisplayForm::Missing }
-            }
-            _ if alt.tag() == Some(Tag::SdkError) => DisplayForm::Known,
-            _ => {
-                let source = alt.history.first_span().map_or("", |span| self.program.sources.text(span));
-                let path = source.split('(').next().unwrap_or_default();
-                if path.contains("fs::") || path.contains("File::") { DisplayForm::Known } else { DisplayForm::Likely }
-            }
-        };
-        let weakest = errors.iter().map(form).reduce(DisplayForm::or).unwrap_or(DisplayForm::Missing);
-        if is_generic { weakest.min(DisplayForm::Likely) } else { weakest }
     }
 
     /// Looks only at what is sure to be written: of an error whose `Display` is not known, no field is.

@@ -7,6 +7,11 @@ use crate::program::Program;
 use crate::protocol::Channel;
 use crate::value::{Alt, History, Piece, Role, Shape, StepKind, Tag, Value};
 
+/// An object with more is a report, of which a text or an error is one line.
+const FEW_KEYS: usize = 4;
+/// An error that is shown later than this is a detail of the text.
+const OPENING_PIECES: usize = 6;
+
 #[derive(Default)]
 pub(super) struct Content {
     /// Each text or object that it may be and that says the tool failed.
@@ -36,7 +41,7 @@ fn failure_reports(program: &Program, content: &Value, answers_failure: bool, ma
             }
             Shape::Record(_) if let Some(data) = wire::get(&wire::entries(program, alt), "data") => data.clone(),
             Shape::Record(record) => match (wire::get(&wire::entries(program, alt), "text"), &record.fields[..]) {
-                (Some(text), fields) if fields.len() <= 4 => text.clone(),
+                (Some(text), fields) if fields.len() <= FEW_KEYS => text.clone(),
                 (_, [(name, only)]) if *name == "0" && record.tag != Tag::Err => only.clone(),
                 _ => Value::Never,
             },
@@ -65,7 +70,8 @@ fn is_failure_text(text: &Alt, pieces: &[Piece], answers_failure: bool) -> bool 
         _ => {
             let opening = opening(text);
             phrases::announces_failure(&opening)
-                || ((answers_failure || pieces.iter().take(6).any(shows_error)) && phrases::tells_of_failure(&opening))
+                || ((answers_failure || pieces.iter().take(OPENING_PIECES).any(shows_error))
+                    && phrases::tells_of_failure(&opening))
         }
     }
 }
@@ -83,8 +89,7 @@ fn is_failure_object(program: &Program, object: &Alt) -> bool {
         matches!(alt.shape, Shape::Text(_)) || alt.tag() == Some(Tag::Json) || alt.history.role.is_failure()
     };
     let is_verdict = entries.iter().any(|(key, _)| guesses::is_verdict_key(key));
-    // Beside several other keys, an `error` is one line of a report.
-    let is_mostly_error = entries.iter().filter(|(_, value)| !wire::present(value).is_empty()).count() <= 4;
+    let is_mostly_error = entries.iter().filter(|(_, value)| !wire::present(value).is_empty()).count() <= FEW_KEYS;
     let has_status = wire::get(&entries, "status").is_some();
     // Without a failure behind it, "failed" is the state of a job that the tool only looks up.
     let has_cause = object.history.cause.is_some() || object.history.role.is_failure();

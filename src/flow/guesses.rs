@@ -252,3 +252,17 @@ pub fn runs_callers_query(tool: &str) -> bool {
 pub fn may_report_failure(type_name: &str) -> bool {
     type_name == "Value" || has_any(type_name, &["Result", "Error", "Response", "Output", "Outcome", "Future"])
 }
+
+/// Whether the function or macro in which this text ends may know no more of a value than that it has `Debug`.
+pub fn ends_in_generic_code(text: &str) -> bool {
+    has_any(&text[text.rfind("fn ").unwrap_or_default()..], &["Debug", "$"])
+}
+
+pub fn names_file_call(call: &str) -> bool {
+    has_any(call.split('(').next().unwrap_or_default(), &["fs::", "File::"])
+}
+
+/// Whether a call only finishes the sending of a line.
+pub fn ends_line(call: &str) -> bool {
+    call.starts_with("flush") || call.contains(r#""\n""#)
+}

@@ -11,6 +11,7 @@ use super::{UnitId, outcome, silences, wire};
 use crate::program::FunctionId;
 use crate::protocol::TOOLS_CALL;
 use crate::source::Name;
+use crate::syntax::{Code, Variant};
 use crate::value::{Alt, Tag};
 
 const MAX_CLIMB: usize = 5;
@@ -53,8 +54,7 @@ impl Survey {
     pub fn find_hand_written(&mut self, unit: UnitId, entries: &mut Entries) {
         let krate = self.crates[unit.0].id;
         let variants = self.method_variants(unit);
-        let says_method =
-            |code: &crate::syntax::Code| code.text().contains("tools/call\"") || code.mentions_any(&variants);
+        let says_method = |code: &Code| code.text().contains("tools/call\"") || code.mentions_any(&variants);
         let mut roots = IndexSet::new();
         let leads = self.program().functions_where(&[krate], says_method);
         let (path, reaches, callers) = Default::default();
@@ -75,7 +75,7 @@ impl Survey {
         let mut names = Vec::new();
         for krate in &self.crates[..=unit.0] {
             for adt in program.krate(krate.id).adts.iter().map(|&id| program.adt(id)).filter(|adt| adt.syntax.is_enum) {
-                let is_renamed = |variant: &&crate::syntax::Variant| {
+                let is_renamed = |variant: &&Variant| {
                     variant.attributes.string("serde", "rename").is_some_and(|name| name == TOOLS_CALL)
                 };
                 names.extend(adt.syntax.variants.iter().filter(is_renamed).map(|variant| variant.name));

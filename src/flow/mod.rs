@@ -3,6 +3,7 @@
 mod clients;
 mod codes;
 mod dispatch;
+mod display_form;
 mod entries;
 mod escape;
 mod eval;

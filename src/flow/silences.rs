@@ -2,7 +2,7 @@
 
 use super::eval::{Effect, Panic, Run};
 use super::survey::Survey;
-use super::{Silence, SilenceKind, ToolId};
+use super::{Silence, SilenceKind, ToolId, guesses};
 use crate::sdk::{InUse, Panics};
 use crate::source::Span;
 use crate::value::{Alt, Blame, Step, StepKind, Tag, Value};
@@ -35,13 +35,14 @@ impl Survey {
         let writes: Vec<Span> =
             run.effects.iter().filter_map(|it| if let Effect::Wrote(span) = it { Some(*span) } else { None }).collect();
         let sources = &self.evaluator.program.sources;
-        let is_flush = |call: Span| sources.text(call).starts_with("flush") || sources.text(call).contains(r#""\n""#);
         let is_tools_failure = |error: &Alt| {
             let history = &error.history;
             history.is_dispatched()
                 && history.blame() == Blame::Work
                 && !writes.is_empty()
-                && history.first_span().is_none_or(|source| !writes.contains(&source) && !is_flush(source))
+                && history
+                    .first_span()
+                    .is_none_or(|source| !writes.contains(&source) && !guesses::ends_line(sources.text(source)))
         };
         for (error, exit) in loop_exits(&run.value).filter(|(error, _)| is_tools_failure(error)) {
             let source = error.history.first_span().filter(|&source| !exit.span.contains(source));

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::codes::FileSubject;
 use super::eval::{Effect, Evaluator, Run, Scenario};
 use super::parameters::Given;
 use super::{Analysis, CodeSite, Tool, ToolId, UnitId};
@@ -14,6 +15,7 @@ use crate::sdk::InUse;
 use crate::source::tally::EVALUATIONS;
 use crate::source::{Crash, FileId, Name, Span};
 use crate::value::{Shape, Value};
+use crate::workspace::TargetKind;
 
 pub(super) struct Survey {
     pub evaluator: Evaluator,
@@ -24,7 +26,7 @@ pub(super) struct Survey {
     pub codes: IndexMap<Span, CodeSite>,
     tools: IndexMap<(Option<Name>, Span), Tool>,
     cuts: IndexSet<Span>,
-    pub subjects: RefCell<FxHashMap<FileId, super::codes::FileSubject>>,
+    pub subjects: RefCell<FxHashMap<FileId, FileSubject>>,
 }
 
 pub(super) struct UnitCrate {
@@ -116,7 +118,7 @@ impl Survey {
     /// The crates whose code can call that of `unit`.
     pub fn dependents(&self, unit: UnitId) -> Vec<CrateId> {
         let own = self.facts.unit(unit);
-        let is_library = own.target.kind == crate::workspace::TargetKind::Lib;
+        let is_library = own.target.kind == TargetKind::Lib;
         let workspace = &self.evaluator.program.workspace;
         let depends = |id| workspace.package(id).dependencies.iter().any(|dependency| dependency.local == own.package);
         let can_call = |&other: &UnitId| {

@@ -2,7 +2,7 @@
 
 use crate::program::{Program, Tagging};
 use crate::source::Name;
-use crate::value::{Alt, Shape, Tag, Value};
+use crate::value::{Alt, Interest, Shape, Tag, Value};
 
 pub type Entries = Vec<(Name, Value)>;
 
@@ -75,7 +75,7 @@ pub fn errors_in(program: &Program, entries: &Entries) -> Vec<Alt> {
 /// The responses in a value, through whatever wraps them on their way out: results, tuples, text, HTTP types.
 pub fn responses(program: &Program, value: &Value) -> Vec<Alt> {
     fn gather(program: &Program, value: &Value, seen: &mut rustc_hash::FxHashSet<u64>, into: &mut Vec<Alt>) {
-        for alt in value.iter().filter(|alt| alt.interest >= crate::value::Interest::Outcome) {
+        for alt in value.iter().filter(|alt| alt.interest >= Interest::Outcome) {
             if !seen.insert(alt.identity) || matches!(alt.shape, Shape::Closure(_)) {
                 continue;
             }

@@ -2,6 +2,7 @@
 //! target is known.
 
 use super::Evaluator;
+use super::foreign::may_fail_with;
 use super::wrappers::{result_sides, unguarded};
 use crate::program::{Conversion, Head, Ty};
 use crate::source::Span;
@@ -99,8 +100,7 @@ impl Evaluator {
             match source {
                 _ if !is_foreign_error => None,
                 Head::Unknown if !is_sdk_value => blanket.or_else(|| {
-                    let fitting =
-                        external.clone().find(|(from, _)| super::foreign::may_fail_with(from.head, alt.origin));
+                    let fitting = external.clone().find(|(from, _)| may_fail_with(from.head, alt.origin));
                     fitting.or_else(|| external.next().filter(|_| external.next().is_none()))
                 }),
                 _ => blanket.or(boxed),

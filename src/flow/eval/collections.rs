@@ -3,6 +3,7 @@
 use super::Evaluator;
 use super::call::Call;
 use super::condition::{Truth, in_range};
+use super::foreign::origin_in_crate;
 use super::wrappers::{option_sides, result_sides, unguarded};
 use crate::program::{Head, Ty};
 use crate::value::{Alt, History, Interest, List, Origin, Role, Shape, Tag, Unknown, Value};
@@ -197,5 +198,5 @@ pub(super) fn is_callable(value: &Value) -> bool {
 
 /// For a client of HTTP or of a database, `get` is I/O.
 fn is_client(alt: &Alt) -> bool {
-    matches!(alt.ty().head, Head::Extern(krate, _) if super::foreign::origin_in_crate(&krate).is_some())
+    matches!(alt.ty().head, Head::Extern(krate, _) if origin_in_crate(&krate).is_some())
 }

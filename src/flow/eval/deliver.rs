@@ -2,6 +2,8 @@
 
 use super::Evaluator;
 use super::call::Call;
+use super::coerce::continuing;
+use super::condition::code_of;
 use super::sdk_call::tool_result;
 use crate::flow::wire;
 use crate::program::{Head, Ty};
@@ -66,7 +68,7 @@ impl Evaluator {
         let function =
             traits.iter().find_map(|(name, method)| self.program.trait_method(alt.ty().head, name, method))?;
         let made = self.call_function(function, &Ty::default(), Call::new(&[alt.clone().into()], how.span));
-        let made = if alt.history.role.is_failure() { super::coerce::continuing(&made, &alt.history) } else { made };
+        let made = if alt.history.role.is_failure() { continuing(&made, &alt.history) } else { made };
         let plain = Delivering { delivery: &Delivery::PROTOCOL_ERROR, output: Ty::default(), ..*how };
         Some(self.deliver(&made, &plain))
     }
@@ -93,7 +95,7 @@ impl Evaluator {
 
     fn deliver_converted(&mut self, error: &Alt, declared: &Ty, how: &Delivering) -> Value {
         let entries = wire::entries(&self.program, error);
-        let code = wire::get(&entries, "code").and_then(Value::only).and_then(super::condition::code_of);
+        let code = wire::get(&entries, "code").and_then(Value::only).and_then(code_of);
         let opening = wire::get(&entries, "message").and_then(Value::only).and_then(opening_of).unwrap_or_default();
         let is_protocol_type = |head| self.sdk_tag(head) == Some(Tag::SdkError) || self.is_customary_error(head);
         let usual = match how.on_err() {

@@ -7,7 +7,7 @@ use super::coerce::continuing;
 use super::{Evaluator, Frame};
 use crate::program::{AdtId, Head, Scope, Ty};
 use crate::source::Span;
-use crate::syntax::{FormatPart, FormatStyle, expand_builtin};
+use crate::syntax::{Expr, FormatPart, FormatStyle, expand_builtin};
 use crate::value::{Alt, History, Piece, Record, Role, Shape, Tag, Unknown, Value};
 
 impl Evaluator {
@@ -113,7 +113,7 @@ impl Evaluator {
 
     fn display_by_impl(&mut self, alt: &Alt, span: Span) -> Option<Value> {
         let function = self.program.trait_method(alt.ty().head, "Display", "fmt")?;
-        let buffer = crate::syntax::Expr::variable("formatter", span);
+        let buffer = Expr::variable("formatter", span);
         let empty: Value = Shape::Text(Rc::new([])).into();
         let frame = Frame::new(self.frame.scope.clone(), vec![("formatter".into(), empty.clone())], Ty::default());
         let ((), frame) = self.in_frame(frame, |this| {

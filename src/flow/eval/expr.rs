@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::display::appended;
+use super::wrappers::unguarded;
 use super::{Evaluator, Frame};
 use crate::program::{ConstantId, Head, Resolved, Ty};
-use crate::source::Span;
+use crate::source::{Name, Span};
 use crate::syntax::{self, Expr, ExprKind, MacroCall, Operator, Path};
 use crate::value::{Alt, Closure, List, Origin, Piece, Shape, Tag, Value};
 
@@ -60,7 +62,7 @@ impl Evaluator {
             }
             ExprKind::Cast(operand) => self.eval(operand).flat_map(|alt| self.as_number(alt)),
             ExprKind::MutableBorrow(operand) => self.eval(operand),
-            ExprKind::Await(operand) => super::wrappers::unguarded(&self.eval(operand)),
+            ExprKind::Await(operand) => unguarded(&self.eval(operand)),
             ExprKind::Try(operand) => self.try_operator(operand, expr.focus()),
             ExprKind::If(branch) => self.if_expr(branch),
             ExprKind::Match(choice) => self.match_expr(choice),
@@ -144,7 +146,7 @@ impl Evaluator {
 
     fn capture(&mut self, closure: &std::sync::Arc<syntax::Closure>) -> Value {
         // Text from a macro may use a variable that the closure's own text does not show.
-        let is_used = |(name, _): &&(_, Value)| closure.code.mentions(crate::source::Name::as_str(name));
+        let is_used = |(name, _): &&(_, Value)| closure.code.mentions(Name::as_str(name));
         let captured = self.frame.locals.iter().filter(is_used).cloned().collect();
         let closure = Closure { syntax: closure.clone(), scope: self.frame.scope.clone(), captured };
         Alt::new(Shape::Closure(Rc::new(closure)), Default::default()).into()
@@ -178,9 +180,7 @@ fn arithmetic(operator: Operator, left: &Value, right: &Value, span: Span) -> Va
     };
     match exact {
         Some(number) => Shape::Int(number, span).into(),
-        None if left.iter().any(|alt| alt.ty().head == Head::Text) => {
-            super::display::appended(left, Piece::Shown(right.clone(), span))
-        }
+        None if left.iter().any(|alt| alt.ty().head == Head::Text) => appended(left, Piece::Shown(right.clone(), span)),
         None => Value::unknown(Ty::default(), left.origin().derived().max(right.origin().derived())),
     }
 }

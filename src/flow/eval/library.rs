@@ -6,13 +6,14 @@ use super::Evaluator;
 use super::call::Call;
 use super::collections::is_callable;
 use super::display::shown_as;
+use super::foreign::origin_of_function;
 use super::wrappers::result_sides;
 use crate::flow::text::opening;
 use crate::flow::{guesses, phrases};
 use crate::program::{Extern, Head, Ty};
 use crate::source::Span;
 use crate::syntax::position;
-use crate::value::{Alt, History, Interest, List, Origin, Piece, Role, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, History, Interest, List, Origin, Piece, Role, Shape, StepKind, Tag, Unknown, Value};
 
 /// `Ok(value)`, or a fault of the server.
 pub(super) fn by_machinery(value: Value, error: Ty, span: Span) -> Value {
@@ -142,7 +143,7 @@ impl Evaluator {
                 self.call_method(item.name, call)
             }
             _ => {
-                let value = self.call_unknown(item.name, super::foreign::origin_of_function(item), call);
+                let value = self.call_unknown(item.name, origin_of_function(item), call);
                 let is_constructor = owner.starts_with(char::is_uppercase) && matches!(name, "new" | "default");
                 if is_constructor && call.arguments.is_empty() {
                     self.coerce(&value, &external_type(item), span)
@@ -158,7 +159,7 @@ impl Evaluator {
         error.iter().filter(|alt| alt.tag() == Some(Tag::Json)).for_each(|alt| self.note_code(alt, span));
         let span = self.frame.site(span);
         let raised = |alt: &Alt| match alt.history.trail {
-            None => alt.with_history(alt.history.then(crate::value::StepKind::Raised, span)),
+            None => alt.with_history(alt.history.then(StepKind::Raised, span)),
             Some(_) => alt.clone(),
         };
         let blamed = |alt: &Alt| match alt.history.cause {

@@ -8,7 +8,7 @@ use super::mark::Mark;
 use super::wrappers::unguarded;
 use super::{Effect, Evaluator, Scenario};
 use crate::flow::{guesses, phrases};
-use crate::program::{FunctionId, Head, Member, Owner, TraitId, Ty};
+use crate::program::{Extern, FunctionId, Head, Member, Owner, TraitId, Ty};
 use crate::source::Name;
 use crate::syntax::{Expr, MethodCall};
 use crate::value::{Alt, Origin, ResultPart, Value};
@@ -99,9 +99,7 @@ impl Evaluator {
                 Value::unknown(ty.clone(), call.derived_origin())
             }
             (Head::Adt(_), _) if matches!(name.as_str(), "from_str" | "deserialize") => self.decoded(ty.clone(), call),
-            (Head::Text, _) => {
-                self.call_external(crate::program::Extern { krate: "std".into(), owner: "String".into(), name }, call)
-            }
+            (Head::Text, _) => self.call_external(Extern { krate: "std".into(), owner: "String".into(), name }, call),
             _ => self.call_unknown(name, Origin::Own, call),
         }
     }

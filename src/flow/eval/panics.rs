@@ -10,6 +10,10 @@ use crate::source::{Name, Span};
 use crate::syntax::{Code, Expr, ExprKind};
 use crate::value::{Alt, Origin, Tag, Value};
 
+const MAX_CALLS: u8 = 5;
+/// For a `panic!` that answers no failure.
+const BARE_MACRO_CALLS: u8 = 2;
+
 #[derive(Clone, Copy, Hash)]
 pub struct Panic {
     pub kind: PanicKind,
@@ -27,7 +31,7 @@ pub struct Panic {
 impl Panic {
     /// Further from the tool than this many calls, it most likely guards a library's own invariant.
     fn reach(&self) -> u8 {
-        if self.kind == PanicKind::Macro && self.source.is_none() { 2 } else { 5 }
+        if self.kind == PanicKind::Macro && self.source.is_none() { BARE_MACRO_CALLS } else { MAX_CALLS }
     }
 
     pub(super) fn mark(&mut self, mark: &Mark) {
@@ -141,7 +145,6 @@ impl Evaluator {
             return;
         }
         // A test of the length does not keep the cut out of the middle of a character.
-
         if !self.frame.tests.iter().any(|&test| guesses::fixes_char_boundary(self.program.sources.text(test))) {
             self.note_panic(PanicKind::Slice, Some(origin), None, span, None);
         }

@@ -6,7 +6,7 @@ use crate::flow::guesses;
 use crate::program::{AdtId, Head, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, ExprKind};
-use crate::value::{Alt, History, Interest, Origin, Record, Role, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, History, Interest, Origin, Piece, Record, Role, Shape, Tag, Unknown, Value};
 
 impl Evaluator {
     pub(super) fn field(&mut self, alt: &Alt, name: Name, span: Span) -> Value {
@@ -88,11 +88,7 @@ impl Evaluator {
             None => Value::Never,
             Some(Some(Tag::Range)) => base.map(|alt| match alt.shape {
                 Shape::Text(_) => alt.with_shape(Shape::Text(
-                    [
-                        crate::value::Piece::Shown(alt.clone().into(), span),
-                        crate::value::Piece::Shown(Value::opaque(), span),
-                    ]
-                    .into(),
+                    [Piece::Shown(alt.clone().into(), span), Piece::Shown(Value::opaque(), span)].into(),
                 )),
                 _ if alt.origin == Origin::Secret => alt.with_shape(Shape::Unknown(Unknown::of(alt.ty(), Origin::Own))),
                 _ => alt.clone(),

@@ -2,7 +2,7 @@
 
 use super::{CodeUse, Effect, Evaluator, Locals};
 use crate::flow::wire;
-use crate::program::{AdtId, Head, Resolved, Ty};
+use crate::program::{AdtId, Head, Resolved, Scope, Ty};
 use crate::protocol::{CodeRange, TOOLS_CALL};
 use crate::sdk::Codes;
 use crate::source::{Name, Span};
@@ -132,7 +132,7 @@ impl Evaluator {
             Some(&Record { tag: Tag::Variant(_, index), .. }) => &adt.syntax.variants[index..=index],
             _ => &adt.syntax.variants[..],
         };
-        let frame = super::Frame::new(crate::program::Scope::of_module(adt.module), Vec::new(), Ty::default());
+        let frame = super::Frame::new(Scope::of_module(adt.module), Vec::new(), Ty::default());
         let discriminants = variants.iter().filter_map(|variant| variant.discriminant.as_ref());
         if self.is_too_deep() {
             return Value::opaque();

@@ -10,7 +10,7 @@ use crate::program::{Head, Member, Resolved, Tagging, Ty};
 use crate::protocol::{TOOLS_CALL, is_method};
 use crate::source::{Name, Span};
 use crate::syntax::{Arm, Match};
-use crate::value::{Alt, History, Origin, Shape, Tag, Value};
+use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
 
 #[derive(Clone)]
 pub enum Scenario {
@@ -265,8 +265,8 @@ pub fn tool_name(value: &Value) -> Option<(Name, Span)> {
             let mut place = None;
             for piece in pieces.iter() {
                 let (part, span) = match piece {
-                    crate::value::Piece::Literal(part, span) => (*part, *span),
-                    crate::value::Piece::Shown(inner, _) => tool_name(inner)?,
+                    Piece::Literal(part, span) => (*part, *span),
+                    Piece::Shown(inner, _) => tool_name(inner)?,
                     _ => return None,
                 };
                 text.push_str(&part);

@@ -6,7 +6,7 @@ use crate::flow::{phrases, wire};
 use crate::program::{Head, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::{Name, Span};
-use crate::syntax::MacroCall;
+use crate::syntax::{Code, MacroCall};
 use crate::value::{Alt, Interest, Origin, ResultPart, Shape, Tag, Unknown, Value};
 
 impl Evaluator {
@@ -131,7 +131,7 @@ impl Evaluator {
     }
 }
 
-pub fn mentions_flag(code: &crate::syntax::Code) -> bool {
+pub fn mentions_flag(code: &Code) -> bool {
     code.mentions("isError") || code.mentions("is_error")
 }
 

@@ -140,15 +140,5 @@ fn has_any(text: &str, words: &[&str]) -> bool {
 
 /// Whether a source file of the package holds one of the words.
 fn says_any(package: &Package, words: &[&str]) -> bool {
-    let mut folders: Vec<&Path> = package.targets.iter().filter_map(|target| target.root.parent()).collect();
-    folders.sort();
-    folders.dedup_by(|inner, outer| inner.starts_with(outer));
-    let is_own = |entry: &walkdir::DirEntry| {
-        let is_apart = || entry.file_name() == "target" || entry.path().join("Cargo.toml").exists();
-        entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
-    };
-    let entries = folders.into_iter().flat_map(|folder| walkdir::WalkDir::new(folder).into_iter().filter_entry(is_own));
-    let files: Vec<_> =
-        entries.flatten().filter(|entry| entry.path().extension().is_some_and(|it| it == "rs")).collect();
-    files.par_iter().any(|entry| read_text(entry.path()).is_ok_and(|text| has_any(&text, words)))
+    package.source_files().par_iter().any(|path| read_text(path).is_ok_and(|text| has_any(&text, words)))
 }

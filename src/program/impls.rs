@@ -142,7 +142,11 @@ impl Program {
         let mut next = 0;
         while let Some(&current) = traits.get(next) {
             next += 1;
-            for found in self.impls_of(current) {
+            self.load_implementing(current);
+            let mut impls = self.impls_of(current);
+            // Not in the order in which their crates happened to be loaded.
+            impls.sort_by_key(|&found| self.sources.order(self.impl_def(found).syntax.span));
+            for found in impls {
                 if self.is_test_double(found, current) {
                     continue;
                 }

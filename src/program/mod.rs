@@ -3,6 +3,7 @@
 mod collect;
 mod definitions;
 mod files;
+mod implementing;
 mod impls;
 mod macros;
 mod names;
@@ -15,7 +16,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::source::{FileId, Name, Problem, Sources, Span};
 use crate::syntax::{Expr, Import, Item, SyntaxError};
@@ -48,6 +49,9 @@ pub struct Program {
     bytes_read: usize,
     pub skipping: Skipping,
     impl_index: impls::ImplIndex,
+    searched_traits: FxHashSet<TraitId>,
+    /// For each package that is not loaded, the traits that its text may implement.
+    implemented_names: FxHashMap<PackageId, FxHashSet<Name>>,
     names: names::NameCache,
     types: types::TypeCache,
     block_modules: FxHashMap<(usize, ModuleId), ModuleId>,
@@ -107,6 +111,8 @@ impl Program {
             bytes_read: 0,
             skipping,
             impl_index: Default::default(),
+            searched_traits: FxHashSet::default(),
+            implemented_names: FxHashMap::default(),
             names: Default::default(),
             types: Default::default(),
             block_modules: FxHashMap::default(),

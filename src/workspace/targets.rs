@@ -1,11 +1,11 @@
 //! A package's library, binaries and examples, by Cargo's rules. Tests and benches are left out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::manifest::{Manifest, PackageTable, TargetTable};
-use super::{Target, TargetKind, normalize};
+use super::{Package, Target, TargetKind, normalize};
 
 pub(super) fn targets(manifest: &Manifest, package: &PackageTable) -> Vec<Target> {
     let (dir, tables) = (manifest.dir(), &manifest.tables);
@@ -66,4 +66,23 @@ fn found_in(dir: &Path, kind: TargetKind) -> Vec<Target> {
             root.exists().then_some(Target { name, kind, root })
         })
         .collect()
+}
+
+impl Package {
+    /// The Rust files in the folders of its targets, whether or not a module tree holds them.
+    pub fn source_files(&self) -> Vec<PathBuf> {
+        let mut folders: Vec<&Path> = self.targets.iter().filter_map(|target| target.root.parent()).collect();
+        folders.sort();
+        folders.dedup_by(|inner, outer| inner.starts_with(outer));
+        let is_own = |entry: &DirEntry| {
+            let is_apart = || entry.file_name() == "target" || entry.path().join("Cargo.toml").exists();
+            entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
+        };
+        let entries = folders.into_iter().flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(is_own));
+        entries
+            .flatten()
+            .map(DirEntry::into_path)
+            .filter(|path| path.extension().is_some_and(|it| it == "rs"))
+            .collect()
+    }
 }

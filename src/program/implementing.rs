@@ -44,10 +44,11 @@ fn implemented_names(package: &Package) -> FxHashSet<Name> {
 fn words_in_impl_headers(text: &str) -> Vec<Name> {
     const MAX_HEADER_BYTES: usize = 300;
     static IMPL: LazyLock<Finder> = LazyLock::new(|| Finder::new("impl"));
-    let headers = IMPL.find_iter(text.as_bytes()).filter_map(|at| {
-        let header = text[at..text.floor_char_boundary(at + MAX_HEADER_BYTES)].split(['{', ';']).next()?;
-        header.rfind(" for ").map(|end| &header[..end])
-    });
-    let words = headers.flat_map(|header| header.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words_before_for = |at: usize| {
+        let header = text[at..text.floor_char_boundary(at + MAX_HEADER_BYTES)].split(['{', ';']).next();
+        let words = header.unwrap_or_default().rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+        words.skip_while(|word| *word != "for")
+    };
+    let words = IMPL.find_iter(text.as_bytes()).flat_map(words_before_for);
     words.filter(|word| word.starts_with(char::is_uppercase)).map(Name::from).collect()
 }

@@ -32,7 +32,7 @@ enum Status {
 pub fn run(argv: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments = Arguments::from_argv(argv).unwrap_or_else(|error| error.exit());
     let console = Console::new(arguments.color);
-    let outcome = threads::prepare().and_then(|()| threads::on_deep_stack(|| steps::run(&arguments, &console)));
+    let outcome = threads::on_deep_stack(|| threads::prepare().and_then(|()| steps::run(&arguments, &console)));
     let status = outcome.unwrap_or_else(|error| {
         console.report_failure(&error);
         Status::CouldNotRun

@@ -16,7 +16,7 @@ const WORKER_STACK_BYTES: usize = 256 << 20;
 /// A panic in a job that nothing waits for, on which rayon would abort.
 static BACKGROUND_CRASH: OnceLock<Crash> = OnceLock::new();
 
-/// Once in a process.
+/// Once in a process. This thread becomes one of the pool, so that no two compete for a core.
 pub fn prepare() -> Result<()> {
     // The default hook would print the user's text as it is, which a failed slice or assertion quotes.
     panic::set_hook(Box::new(|info| {
@@ -27,6 +27,7 @@ pub fn prepare() -> Result<()> {
     }));
     let keep = |payload| drop(BACKGROUND_CRASH.set(Crash::from_payload(payload)));
     rayon::ThreadPoolBuilder::new()
+        .use_current_thread()
         .stack_size(WORKER_STACK_BYTES)
         .panic_handler(keep)
         .build_global()

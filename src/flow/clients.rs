@@ -7,7 +7,7 @@ use super::survey::{Survey, function_value};
 use super::{ClientCall, UnitId, guesses};
 use crate::program::{FunctionId, Head, Ty};
 use crate::source::Span;
-use crate::syntax::Code;
+use crate::syntax::{Code, occurrences};
 use crate::value::{Origin, ResultPart, Value};
 
 const MAX_CLIMB: usize = 3;
@@ -119,14 +119,15 @@ impl Survey {
 
 /// Whether the method's name stands in the code other than in a test for it.
 fn may_send_method(code: &str) -> bool {
-    code.match_indices("tools/call\"").any(|(at, found)| {
+    const METHOD: &str = "tools/call\"";
+    occurrences(code, METHOD).any(|at| {
         let (before, after) =
-            (code[..at].trim_end_matches('"').trim_end(), code[at + found.len()..].trim_start_matches([')', ' ']));
+            (code[..at].trim_end_matches('"').trim_end(), code[at + METHOD.len()..].trim_start_matches([')', ' ']));
         !(before.ends_with("==") || before.ends_with("!=") || after.starts_with("=>") || after.starts_with('|'))
     })
 }
 
 fn is_called(code: &str, method: &str) -> bool {
-    code.match_indices(method)
-        .any(|(at, _)| code[..at].ends_with(['.', ':']) && code[at + method.len()..].starts_with(['(', ':']))
+    occurrences(code, method)
+        .any(|at| code[..at].ends_with(['.', ':']) && code[at + method.len()..].starts_with(['(', ':']))
 }

@@ -7,7 +7,7 @@ use super::{Code, CodeSite, UnitId, guesses, text};
 use crate::program::{ConstantId, FunctionId, Resolved};
 use crate::protocol::CodeRange;
 use crate::source::{FileId, Span};
-use crate::syntax::Outline;
+use crate::syntax::{Outline, occurrences};
 use crate::value::{Shape, Value};
 use crate::workspace::{TargetKind, relative};
 
@@ -169,7 +169,7 @@ impl Survey {
 
 /// Whether the text has a number in JSON-RPC's own range that is not a standard code.
 fn says_unusual_code(text: &str) -> bool {
-    text.match_indices(CODE_PREFIX).any(|(at, _)| {
+    occurrences(text, CODE_PREFIX).any(|at| {
         let digits = text[at + 1..].chars().filter(|&c| c != '_').take_while(char::is_ascii_digit);
         digits.take(6).collect::<String>().parse::<i64>().is_ok_and(|number| CodeRange::of(-number).is_unusual())
     })

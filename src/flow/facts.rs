@@ -1,5 +1,7 @@
 //! What the analysis finds out. Lints see this, and never the syntax tree.
 
+use std::any::Any;
+
 use crate::protocol::{Channel, Revision};
 use crate::sdk::{InUse, Remedy};
 use crate::source::{FileId, Name, Problem, Sources, Span};
@@ -20,6 +22,8 @@ pub struct Analysis {
     pub calls: Vec<ClientCall>,
     /// The calls and macros at which a limit cut the analysis short.
     pub cuts: Vec<Span>,
+    /// Freeing the syntax trees takes a twentieth of a run, so it is left to whoever drops this.
+    pub(super) _workings: Option<Box<dyn Any>>,
 }
 
 /// A crate, or a loose file, that holds MCP code.

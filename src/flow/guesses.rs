@@ -1,7 +1,10 @@
 //! Guesses from names. They are a last resort, for what types and values do not tell.
 
+use std::sync::LazyLock;
+
 use heck::ToSnakeCase;
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use crate::program::AdtDef;
 use crate::protocol::TOOLS_CALL;
@@ -58,7 +61,7 @@ pub fn parsed_variant_name(adt: &AdtDef, index: usize) -> Name {
 }
 
 /// Whether a method of this name, on a value of unknown type, is far more likely std's than the workspace's.
-pub fn is_std_method(name: &str) -> bool {
+pub fn is_std_method(name: Name) -> bool {
     const COMMON: &str = "all and_then any append as_array as_bool as_bytes as_deref as_f64 as_i64 as_mut as_object \
         as_ref as_slice as_str as_u64 borrow borrow_mut chain chars clear clone cloned collect contains contains_key \
         context copied count display drain ends_with entry enumerate eq err expect extend filter filter_map find \
@@ -68,8 +71,8 @@ pub fn is_std_method(name: &str) -> bool {
         read recv remove replace retain rev send skip sort split starts_with strip_prefix sum take then to_lowercase \
         to_owned to_string to_vec transpose trim try_into unwrap unwrap_or unwrap_or_default unwrap_or_else values \
         with_context write write_all write_fmt write_str zip";
-    static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| COMMON.split(' ').collect());
-    SORTED.binary_search(&name).is_ok()
+    static NAMES: LazyLock<FxHashSet<Name>> = LazyLock::new(|| COMMON.split(' ').map(Name::from).collect());
+    NAMES.contains(&name)
 }
 
 /// Whether a method's name is unlikely to be that of an external crate's method too.
@@ -255,7 +258,10 @@ pub fn may_report_failure(type_name: &str) -> bool {
 
 /// Whether the function or macro in which this text ends may know no more of a value than that it has `Debug`.
 pub fn ends_in_generic_code(text: &str) -> bool {
-    has_any(&text[text.rfind("fn ").unwrap_or_default()..], &["Debug", "$"])
+    let starts_function =
+        |&at: &usize| text[at..].strip_prefix("fn").is_some_and(|it| it.starts_with(char::is_whitespace));
+    let start = memchr::memrchr_iter(b'f', text.as_bytes()).find(starts_function);
+    has_any(&text[start.unwrap_or_default()..], &["Debug", "$"])
 }
 
 pub fn names_file_call(call: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What the English words of a message say.
 
 use super::guesses::has_any;
+use crate::syntax::occurrences;
 use crate::value::Origin;
 
 pub fn claims_success(text: &str) -> bool {
@@ -29,7 +30,8 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
             "unrecognized tool",
         ],
     ) || text.split(": ").any(|clause| clause.starts_with("tool") && has_any(clause, REFUSALS));
-    let serializes = has_any(&text.replace("deserializ", "").replace("deserialis", ""), &["serializ", "serialis"]);
+    let serializes =
+        ["serializ", "serialis"].iter().any(|stem| occurrences(&text, stem).any(|at| !text[..at].ends_with("de")));
     let is_machinery = serializes
         || has_any(&text, &["poison", "join error", "task join", "task panicked", "channel closed", "acquire lock"]);
     let is_cancellation =

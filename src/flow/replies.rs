@@ -149,13 +149,10 @@ pub(super) fn blame(outcome: &Outcome, wordings: &[Wording]) -> Blame {
     if is_refusal && outcome.history.cause.is_none() {
         return Blame::ToolName;
     }
-    let by_value = outcome.history.blame();
-    let by_wording = wordings
-        .iter()
-        .map(|wording| phrases::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame))
-        .max();
-    match by_wording {
-        Some(blame) if by_value == Blame::Work => blame,
-        _ => by_value,
+    let by_wording =
+        |wording: &Wording| phrases::cause_by_wording(&wording.outline()).map_or(Blame::Work, Origin::blame);
+    match outcome.history.blame() {
+        Blame::Work => wordings.iter().map(by_wording).max().unwrap_or(Blame::Work),
+        by_value => by_value,
     }
 }

@@ -1,6 +1,7 @@
 //! The state of one analysis: the evaluator, and the facts so far.
 
 use std::cell::RefCell;
+use std::mem;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -128,14 +129,15 @@ impl Survey {
         self.unit_ids().filter(can_call).map(|id| self.crates[id.0].id).collect()
     }
 
-    pub fn finish(self) -> Analysis {
-        let program = self.evaluator.program;
+    pub fn finish(mut self) -> Analysis {
+        let program = &mut self.evaluator.program;
         Analysis {
             tools: self.tools.into_values().collect(),
             codes: self.codes.into_values().collect(),
             cuts: self.cuts.into_iter().chain(program.cuts()).collect(),
-            sources: program.sources,
-            problems: program.problems,
+            sources: mem::take(&mut program.sources),
+            problems: mem::take(&mut program.problems),
+            _workings: Some(Box::new(self.evaluator)),
             ..self.facts
         }
     }

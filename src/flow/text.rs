@@ -1,6 +1,7 @@
 //! Reads a message or content as the texts that a client may see.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Part, Wording, wire};
 use crate::program::Program;
@@ -24,7 +25,7 @@ struct Reader<'p> {
 
 impl Reader<'_> {
     fn read(&mut self, value: &Value) -> Vec<Wording> {
-        let all: indexmap::IndexSet<Wording> = value.iter().flat_map(|alt| self.read_alt(alt)).collect();
+        let all: IndexSet<Wording, FxBuildHasher> = value.iter().flat_map(|alt| self.read_alt(alt)).collect();
         all.into_iter().take(MAX_WORDINGS).collect()
     }
 

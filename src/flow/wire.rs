@@ -75,16 +75,20 @@ pub fn errors_in(program: &Program, entries: &Entries) -> Vec<Alt> {
 /// The responses in a value, through whatever wraps them on their way out: results, tuples, text, HTTP types.
 pub fn responses(program: &Program, value: &Value) -> Vec<Alt> {
     fn gather(program: &Program, value: &Value, seen: &mut rustc_hash::FxHashSet<u64>, into: &mut Vec<Alt>) {
-        for alt in value.iter().filter(|alt| alt.interest >= Interest::Outcome) {
-            if !seen.insert(alt.identity) || matches!(alt.shape, Shape::Closure(_)) {
+        for alt in value.iter().filter(|alt| may_hold_response(alt)) {
+            if !seen.insert(alt.identity) {
                 continue;
             }
             if is_response(&entries(program, alt)) {
                 into.push(alt.clone());
                 continue;
             }
-            let mut inner = Vec::new();
-            alt.for_each_part(|part| gather(program, part, seen, &mut inner));
+            let (mut inner, mut has_any) = (Vec::new(), false);
+            alt.for_each_part(|part| {
+                gather(program, part, seen, &mut inner);
+                has_any |= part.iter().any(may_hold_response);
+            });
+            alt.lacks_responses.set(!has_any);
             // Steps after the wrapping are on the wrapper.
             let is_sequel = |response: &Alt| {
                 alt.history.first_span().is_some() && alt.history.first_span() == response.history.first_span()
@@ -97,4 +101,8 @@ pub fn responses(program: &Program, value: &Value) -> Vec<Alt> {
     let mut found = Vec::new();
     gather(program, value, &mut Default::default(), &mut found);
     found
+}
+
+fn may_hold_response(alt: &Alt) -> bool {
+    alt.interest >= Interest::Outcome && !alt.lacks_responses.get() && !matches!(alt.shape, Shape::Closure(_))
 }

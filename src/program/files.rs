@@ -73,7 +73,7 @@ impl Program {
 fn parse_bodies(items: &[Item]) {
     for item in items {
         match item {
-            Item::Function(function) => drop(function.body.as_ref().map(Body::expr)),
+            Item::Function(function) => function.body.iter().for_each(Body::prepare),
             Item::Impl(block) => parse_bodies(&block.members),
             _ => {}
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::names::Namespace;
 use super::{CrateId, Def, ModuleId, Program};
 use crate::source::{Name, Span};
-use crate::syntax::{Code, Expr, MAX_EXPANSION_BYTES, MacroCall, MacroRules, Unexpanded, expand_builtin, parse_block};
+use crate::syntax::{Code, Expansion, Expr, MAX_EXPANSION_BYTES, MacroCall, MacroRules, Unexpanded, parse_block};
 
 /// What `$crate` is written as, before the number of the crate.
 pub(super) const CRATE_MARKER: &str = "__macro_crate_";
@@ -46,13 +46,18 @@ impl Program {
     /// What a macro call in a body stands for, if we know the macro.
     pub fn expand<'c>(&mut self, module: ModuleId, call: &'c MacroCall) -> Option<&'c Expr> {
         let expand = || match self.find_macro(module, &call.path, &call.arguments) {
-            Some(_) => parse_block(&self.expand_own_macro(module, &call.path, &call.arguments)?).ok(),
-            None if self.macro_budget.spend(&call.arguments) => {
-                expand_builtin(call.path.last()?, &call.arguments, call.span)
+            Some(_) => {
+                let code = self.expand_own_macro(module, &call.path, &call.arguments);
+                code.and_then(|code| parse_block(&code).ok()).map_or(Expansion::Failed, Expansion::Own)
             }
-            None => None,
+            None if self.macro_budget.spend(&call.arguments) => Expansion::Builtin,
+            None => Expansion::Failed,
         };
-        call.expansion.get_or_init(expand).as_ref()
+        match call.expansion.get_or_init(expand) {
+            Expansion::Own(expr) => Some(expr),
+            Expansion::Builtin => call.as_builtin(),
+            Expansion::Failed => None,
+        }
     }
 
     /// The call from which on macros were no longer expanded.

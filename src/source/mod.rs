@@ -2,6 +2,7 @@
 
 mod crash;
 mod file;
+mod name;
 mod nearest;
 mod printable;
 mod read;
@@ -16,13 +17,12 @@ use rustc_hash::FxHashMap;
 
 pub use crash::Crash;
 pub use file::{Position, SourceFile};
+pub use name::Name;
+pub(crate) use name::name;
 pub use nearest::nearest;
 pub use printable::{printable, printable_json, printable_line};
 pub use read::{Mebibytes, read_text, read_text_up_to};
 pub use write::{Draft, replace_file};
-
-/// An interned identifier or literal.
-pub type Name = ustr::Ustr;
 
 pub const BOM: &str = "\u{feff}";
 

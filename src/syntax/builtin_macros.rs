@@ -8,8 +8,15 @@ use super::json::json;
 use super::lower::Lower;
 use super::parse::{parse, parse_arguments, parse_block};
 use super::scan::{Token as Scanned, code_tokens, tree_ends};
-use super::{Arm, Code, Expr, ExprKind, If, Match, MethodCall, Operator, Path, Pattern, PatternKind};
+use super::{Arm, Code, Expr, ExprKind, If, MacroCall, Match, MethodCall, Operator, Path, Pattern, PatternKind};
 use crate::source::Span;
+
+impl MacroCall {
+    /// What it stands for, unless the workspace has a macro of this name.
+    pub fn as_builtin(&self) -> Option<&Expr> {
+        self.builtin.get_or_init(|| expand_builtin(self.path.last()?, &self.arguments, self.span)).as_ref()
+    }
+}
 
 /// `None` for a macro that is not known, or whose arguments do not parse.
 pub fn expand_builtin(name: &str, code: &Code, span: Span) -> Option<Expr> {

@@ -105,7 +105,7 @@ impl Code {
     }
 
     pub fn has_word(text: &str, word: &str) -> bool {
-        text.contains(word) && whole_words(text, word).next().is_some()
+        whole_words(text, word).next().is_some()
     }
 
     pub fn count_mentions(&self, word: &str) -> usize {
@@ -123,10 +123,20 @@ impl Code {
     }
 }
 
+/// The offsets at which `part` stands. Made for many short texts, of which few have it.
+pub fn occurrences<'t>(text: &'t str, part: &'t str) -> impl Iterator<Item = usize> + 't {
+    // Unlike the searches that give offsets, `contains` needs no setting up.
+    let mut rest = if text.contains(part) { text } else { "" };
+    std::iter::from_fn(move || {
+        let at = text.len() - rest.len() + memchr::memmem::find(rest.as_bytes(), part.as_bytes())?;
+        rest = text.get(at + part.len().max(1)..)?;
+        Some(at)
+    })
+}
+
 /// The offsets at which `word` stands with no identifier character next to it.
 fn whole_words<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
     let bytes = text.as_bytes();
     let continues = move |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    memchr::memmem::find_iter(bytes, word)
-        .filter(move |&at| !continues(at.wrapping_sub(1)) && !continues(at + word.len()))
+    occurrences(text, word).filter(move |&at| !continues(at.wrapping_sub(1)) && !continues(at + word.len()))
 }

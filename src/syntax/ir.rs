@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::query::ArmIndex;
 use super::{Attributes, Code, SyntaxError};
-use crate::source::{Name, Span};
+use crate::source::{Name, Span, name};
 
 pub enum Item {
     Function(Arc<Function>),
@@ -126,8 +126,17 @@ pub struct MacroCall {
     pub path: Vec<Name>,
     pub arguments: Code,
     pub span: Span,
-    /// Filled in by name resolution. `None` for a macro that we know nothing of.
-    pub expansion: OnceLock<Option<Expr>>,
+    /// Filled in by name resolution.
+    pub expansion: OnceLock<Expansion>,
+    pub(super) builtin: OnceLock<Option<Expr>>,
+}
+
+pub enum Expansion {
+    /// Of a macro of the workspace.
+    Own(Expr),
+    /// What [`MacroCall::as_builtin`] gives.
+    Builtin,
+    Failed,
 }
 
 #[derive(Clone)]
@@ -201,7 +210,7 @@ pub enum ExprKind {
     Return(Option<Box<Expr>>),
     Break(Option<Name>, Option<Box<Expr>>),
     Continue(Option<Name>),
-    Macro(Box<MacroCall>),
+    Macro(Arc<MacroCall>),
     /// `panic!`, `todo!` and their kin, by name.
     Panic(Name),
 }
@@ -322,9 +331,10 @@ pub enum PatternKind {
 
 /// The name of a positional field.
 pub fn position(index: usize) -> Name {
-    match ["0", "1", "2", "3"].get(index) {
-        Some(&common) => common.into(),
-        None => index.to_string().into(),
+    match index {
+        0 => name!("0"),
+        1 => name!("1"),
+        _ => index.to_string().into(),
     }
 }
 

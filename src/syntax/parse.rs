@@ -1,11 +1,13 @@
 //! The ways into the parser. Each checks the limits first, and keeps nothing of syn's.
 
+use std::sync::Arc;
+
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream, Parser};
 
 use super::lower::{Lower, returning};
 use super::skim::Skeleton;
-use super::{Body, Code, Expr, ExprKind, Item, guard};
+use super::{Body, Code, Expr, ExprKind, Item, MacroCall, guard};
 use crate::source::{BOM, Span};
 
 #[derive(Clone, Debug)]
@@ -52,9 +54,14 @@ pub fn parse_members(code: &Code) -> Result<Vec<Item>, SyntaxError> {
 
 /// Parses the statements of a block, without its braces.
 pub fn parse_block(code: &Code) -> Result<Expr, SyntaxError> {
-    parse(code, syn::Block::parse_within, |lower, statements| Expr {
-        kind: ExprKind::Block(lower.statements(&statements)),
-        span: code.span(),
+    parse_block_into(code, &mut Vec::new())
+}
+
+fn parse_block_into(code: &Code, macro_calls: &mut Vec<Arc<MacroCall>>) -> Result<Expr, SyntaxError> {
+    parse(code, syn::Block::parse_within, |lower, statements| {
+        let kind = ExprKind::Block(lower.statements(&statements));
+        *macro_calls = lower.macro_calls.take();
+        Expr { kind, span: code.span() }
     })
 }
 
@@ -66,9 +73,23 @@ pub fn parse_arguments(code: &Code) -> Option<Vec<Expr>> {
 
 impl Body {
     pub fn expr(&self) -> Result<&Expr, &SyntaxError> {
+        self.parsed(&mut Vec::new())
+    }
+
+    /// Does the parsing that evaluating it would need.
+    pub fn prepare(&self) {
+        let mut macro_calls = Vec::new();
+        if self.parsed(&mut macro_calls).is_ok() {
+            for call in macro_calls {
+                call.as_builtin();
+            }
+        }
+    }
+
+    fn parsed(&self, macro_calls: &mut Vec<Arc<MacroCall>>) -> Result<&Expr, &SyntaxError> {
         let with_braces =
             |block: Expr| Expr { span: Span { lo: block.span.lo - 1, hi: block.span.hi + 1, ..block.span }, ..block };
-        self.parsed.get_or_init(|| parse_block(&self.code).map(with_braces).map(returning)).as_ref()
+        self.parsed.get_or_init(|| parse_block_into(&self.code, macro_calls).map(with_braces).map(returning)).as_ref()
     }
 }
 

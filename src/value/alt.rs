@@ -1,5 +1,6 @@
 //! One alternative of a value: its shape, its history, and what is worked out from both when it is made.
 
+use std::cell::Cell;
 use std::hash::Hasher;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -21,12 +22,23 @@ pub struct AltData {
     pub interest: Interest,
     /// Of a shape with parts: whether any of them comes from the caller or from I/O.
     pub origin: Origin,
-    /// Whether it is, or holds, the whole result of a client's call.
-    pub holds_result: bool,
     /// Equal for alternatives that are the same in every respect.
     pub identity: u64,
     /// Equal also for those that differ only in the middle of the way they took.
     pub(super) likeness: u64,
+    /// Set once a search has found no JSON-RPC response in it.
+    pub lacks_responses: Cell<bool>,
+    digest: Digest,
+}
+
+/// What the shape alone decides, and so need not be worked out again for another history.
+#[derive(Clone, Copy)]
+struct Digest {
+    identity: u64,
+    likeness: u64,
+    interest: Interest,
+    holds_result: bool,
+    holds_lead: bool,
     depth: u8,
 }
 
@@ -45,11 +57,12 @@ pub enum Interest {
 impl Alt {
     pub fn new(shape: Shape, history: History) -> Self {
         let (mut identity, mut likeness) = (FxHasher::default(), FxHasher::default());
-        let mut interest = shape.own_interest().max(history.interest());
+        let mut interest = shape.own_interest();
         let mut origin = shape.unknown().map_or(Origin::Own, |unknown| unknown.origin);
         let has_parts = !matches!(shape, Shape::Unknown(_) | Shape::Closure(_));
         let mut depth = 0;
         let mut holds_result = matches!(origin, Origin::CallResult(_, ResultPart::Whole));
+        let mut holds_lead = interest == Interest::Steering && origin != Origin::ToolName;
         shape.hash_own(&mut identity);
         likeness.write_u64(identity.finish());
         shape.for_each_part(|part| {
@@ -58,26 +71,37 @@ impl Alt {
                 identity.write_u64(alt.identity);
                 likeness.write_u64(alt.likeness);
                 interest = interest.max(alt.interest);
-                holds_result |= alt.holds_result;
-                if has_parts {
+                holds_result |= alt.digest.holds_result;
+                holds_lead |= alt.digest.holds_lead;
+                if has_parts && alt.origin != Origin::Own {
                     origin = origin.max(alt.origin.derived());
                 }
-                depth = depth.max(alt.depth + 1);
+                depth = depth.max(alt.digest.depth + 1);
             }
         });
         if depth > MAX_DEPTH {
             return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), origin)), history);
         }
+        let (identity, likeness) = (identity.finish(), likeness.finish());
+        Alt::assemble(shape, origin, Digest { identity, likeness, interest, holds_result, holds_lead, depth }, history)
+    }
+
+    fn assemble(shape: Shape, origin: Origin, digest: Digest, history: History) -> Self {
+        let (mut identity, mut likeness) = (FxHasher::default(), FxHasher::default());
+        identity.write_u64(digest.identity);
+        likeness.write_u64(digest.likeness);
         history.hash_into(&mut identity, &mut likeness);
+        let (identity, likeness, interest) =
+            (identity.finish(), likeness.finish(), digest.interest.max(history.interest()));
         Alt(Rc::new(AltData {
             shape,
             history,
             interest,
             origin,
-            holds_result,
-            identity: identity.finish(),
-            likeness: likeness.finish(),
-            depth,
+            identity,
+            likeness,
+            lacks_responses: Cell::new(false),
+            digest,
         }))
     }
 
@@ -87,12 +111,22 @@ impl Alt {
         if !shape.tag().is_some_and(Tag::is_wrapper) {
             shape.for_each_part(|part| parts.extend(part.iter().filter(|alt| alt.history.role.is_failure()).cloned()));
         }
-        let history = History::inherited(parts.iter());
+        let history = if parts.is_empty() { History::default() } else { History::inherited(parts.iter()) };
         Alt::new(shape, history)
     }
 
+    /// Whether it is, or holds, the whole result of a client's call.
+    pub fn holds_result(&self) -> bool {
+        self.digest.holds_result
+    }
+
+    /// Whether it is, or holds, a function, a part of the request's envelope or a part of a call's result.
+    pub fn holds_lead(&self) -> bool {
+        self.digest.holds_lead
+    }
+
     pub fn with_history(&self, history: History) -> Self {
-        Alt::new(self.shape.clone(), history)
+        Alt::assemble(self.shape.clone(), self.origin, self.digest, history)
     }
 
     pub fn with_shape(&self, shape: Shape) -> Self {

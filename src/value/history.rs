@@ -150,6 +150,9 @@ impl History {
     }
 
     pub(super) fn hash_into(&self, identity: &mut impl Hasher, likeness: &mut impl Hasher) {
+        if self.role == Role::Plain && self.cause.is_none() && self.trail.is_none() {
+            return;
+        }
         (self.role, self.cause, self.trail.as_ref().map(|link| link.hash)).hash(identity);
         (self.role, self.cause, self.trail.as_ref().map(|link| (link.exits, link.is_dispatched))).hash(likeness);
     }

@@ -62,7 +62,8 @@ impl Value {
     }
 
     pub fn none() -> Self {
-        Value::record(Tag::None, [], Span::default())
+        thread_local!(static NONE: Value = Value::record(Tag::None, [], Span::default()));
+        NONE.with(Value::clone)
     }
 
     /// A list of which only the kind of item is known.
@@ -80,30 +81,32 @@ impl Value {
             _ => alt.with_history(History { role: Role::Error, ..alt.history.clone() }),
         };
         let payload = if wrapper == Tag::Err { self.map(as_error) } else { self };
-        Value::record(wrapper, [(position(0), payload)], Span::default())
+        Shape::Record(Record { tag: wrapper, fields: Rc::new([(position(0), payload)]), span: Span::default() }).into()
     }
 
-    pub fn map(&self, change: impl FnMut(&Alt) -> Alt) -> Value {
-        match self {
-            Value::Never => Value::Never,
-            Value::One(alt) => Value::One({ change }(alt)),
-            Value::Many(alts) => alts.iter().map(change).collect(),
-        }
+    pub fn map(&self, mut change: impl FnMut(&Alt) -> Alt) -> Value {
+        self.flat_map(|alt| Value::One(change(alt)))
     }
 
     pub fn flat_map(&self, mut change: impl FnMut(&Alt) -> Value) -> Value {
-        match self {
-            Value::One(alt) => change(alt),
-            _ => Value::union(self.iter().map(change)),
+        if let Value::One(alt) = self {
+            return change(alt);
         }
+        // Mostly nothing changes, and then nothing need be merged.
+        for (index, alt) in self.iter().enumerate() {
+            let changed = change(alt);
+            if changed.only().is_none_or(|only| only.identity != alt.identity) {
+                let mut alts = Vec::with_capacity(self.len());
+                alts.extend(self[..index].iter().chain(changed.iter()).cloned());
+                self[index + 1..].iter().for_each(|alt| alts.extend_from_slice(&change(alt)));
+                return alts.into_iter().collect();
+            }
+        }
+        self.clone()
     }
 
     pub fn filter(&self, mut keep: impl FnMut(&Alt) -> bool) -> Value {
-        match self {
-            Value::One(alt) if keep(alt) => self.clone(),
-            Value::Many(alts) => alts.iter().filter(|alt| keep(alt)).cloned().collect(),
-            _ => Value::Never,
-        }
+        self.flat_map(|alt| if keep(alt) { alt.clone().into() } else { Value::Never })
     }
 
     pub fn or(self, other: Value) -> Value {
@@ -144,6 +147,7 @@ impl Value {
     /// Changes the history of each outcome, looking through `Ok`, `Err`, `Some` and tuples.
     pub fn retraced(&self, change: &impl Fn(&Alt) -> Option<History>) -> Value {
         self.map(|alt| match alt.record() {
+            Some(record) if record.tag.is_wrapper() && record.fields.is_empty() => alt.clone(),
             Some(record) if record.tag.is_wrapper() => {
                 let fields: Rc<[_]> = record.fields.iter().map(|(name, part)| (*name, part.retraced(change))).collect();
                 let is_same = fields.iter().zip(record.fields.iter()).all(|(new, old)| new.1.is_same(&old.1));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Interest, Origin, Role, Value};
 use crate::program::{AdtId, Extern, Head, Resolved, Scope, Ty};
-use crate::source::{Name, Span};
+use crate::source::{Name, Span, name};
 use crate::syntax;
 
 #[derive(Clone)]
@@ -84,10 +84,7 @@ pub struct Closure {
     pub captured: Vec<(Name, Value)>,
 }
 
-/// Keys that mark an object as a reply or a report of how something went.
-const OUTCOME_KEYS: &[&str] = &["error", "isError", "is_error", "jsonrpc", "success"];
-
-/// Likewise for a text.
+/// How a text starts that is a reply or a report of how something went.
 const OUTCOME_OPENINGS: &[&str] = &["Error:", "# Error", r#"{"error""#, r#"{"success""#, r#"{"ok""#];
 
 impl Unknown {
@@ -150,6 +147,16 @@ impl Record {
         self.fields.get(likely).filter(is_it).or_else(|| self.fields.iter().find(is_it)).map(|(_, value)| value)
     }
 
+    /// Whether its keys mark it as a reply or a report of how something went.
+    fn has_outcome_keys(&self) -> bool {
+        let marks = |(name, _): &(Name, Value)| match name.as_str() {
+            "error" | "isError" | "is_error" | "jsonrpc" | "success" => true,
+            "result" => self.field("id").is_some(),
+            _ => false,
+        };
+        self.fields.iter().any(marks)
+    }
+
     pub fn with_field(&self, name: Name, value: Value) -> Record {
         let mut fields = self.fields.to_vec();
         match fields.iter_mut().find(|(known, _)| *known == name) {
@@ -208,8 +215,8 @@ impl Shape {
                 Tag::Some | Tag::None => Head::Option,
                 Tag::Tuple => Head::Tuple,
                 Tag::Variant(id, _) => Head::Adt(id),
-                Tag::Json => return Ty::external("serde_json", "Value"),
-                Tag::Report => return Ty::external("anyhow", "Error"),
+                Tag::Json => Head::Extern(name!("serde_json"), name!("Value")),
+                Tag::Report => Head::Extern(name!("anyhow"), name!("Error")),
                 Tag::Extern(item) if item.owner.starts_with(char::is_uppercase) => Head::Extern(item.krate, item.owner),
                 Tag::Extern(item) => Head::Extern(item.krate, item.name),
                 Tag::SdkError | Tag::SdkResult | Tag::ToolBuilder | Tag::Task | Tag::Range => Head::Unknown,
@@ -255,12 +262,7 @@ impl Shape {
                 _ => Interest::Plain,
             },
             Shape::Record(record) if matches!(record.tag, Tag::SdkError | Tag::SdkResult) => Interest::Outcome,
-            Shape::Record(record) if record.fields.iter().any(|(name, _)| OUTCOME_KEYS.contains(&name.as_str())) => {
-                Interest::Outcome
-            }
-            Shape::Record(record) if record.field("id").is_some() && record.field("result").is_some() => {
-                Interest::Outcome
-            }
+            Shape::Record(record) if !record.tag.is_wrapper() && record.has_outcome_keys() => Interest::Outcome,
             _ => Interest::Plain,
         }
     }

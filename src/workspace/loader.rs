@@ -24,7 +24,8 @@ pub(super) struct Loader {
     packages: FxHashMap<PathBuf, PackageId>,
     /// A link can give one package any number of paths.
     by_real_path: FxHashMap<PathBuf, PackageId>,
-    locks: FxHashMap<PathBuf, Lock>,
+    /// By path and dependency.
+    locks: FxHashMap<(PathBuf, String), Lock>,
 }
 
 impl Loader {
@@ -152,13 +153,14 @@ impl Loader {
 
     fn version(&mut self, user: &str, package: &str, requirement: Option<&str>, root: &Manifest) -> Option<Version> {
         let requirement = requirement.and_then(|text| VersionReq::parse(text).ok());
-        let lock = self.locks.entry(root.dir().join("Cargo.lock")).or_insert_with_key(|path| {
-            Lock::read(path).unwrap_or_else(|error| {
-                let message = format!("{error:#}; taking versions from the manifests");
-                self.workspace.problems.push(Problem { message, span: None });
-                Lock::default()
-            })
-        });
+        let lock =
+            self.locks.entry((root.dir().join("Cargo.lock"), package.to_owned())).or_insert_with_key(|(path, _)| {
+                Lock::read(path, package).unwrap_or_else(|error| {
+                    let message = format!("{error:#}; taking versions from the manifests");
+                    self.workspace.problems.push(Problem { message, span: None });
+                    Lock::default()
+                })
+            });
         lock.version(user, package, requirement.as_ref()).or_else(|| lowest_admitted(requirement.as_ref()?))
     }
 }

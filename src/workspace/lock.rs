@@ -25,11 +25,17 @@ struct Locked {
 }
 
 impl Lock {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Reads the entries that mention `dependency`. The rest would take longer to parse than all manifests.
+    pub fn read(path: &Path, dependency: &str) -> Result<Self> {
+        const HEADER: &str = "[[package]]";
         if !path.exists() {
             return Ok(Lock::default());
         }
-        parse_toml(path, &read_text(path).with_context(|| format!("cannot read {}", path.display()))?)
+        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut entries = text.split(HEADER);
+        let kept: Vec<&str> = entries.next().into_iter().chain(entries.filter(|it| it.contains(dependency))).collect();
+        // Only the whole text gives an error its line.
+        parse_toml(path, &kept.join(HEADER)).or_else(|_| parse_toml(path, &text))
     }
 
     /// The version of `dependency` that `user` gets. An entry that the requirement has outgrown is ignored.

@@ -132,6 +132,13 @@ impl Evaluator {
 
     pub(super) fn call_function(&mut self, id: FunctionId, self_ty: &Ty, call: Call) -> Value {
         let signature = self.program.signature(id, self_ty, call.types);
+        if let Some(blurred) = self.blurred_for_procedure(id, &signature, call) {
+            let first_effect = self.effects.len();
+            let value = self.call_fitted(id, &signature, &blurred, call);
+            if self.effects.drain(first_effect..).len() == 0 {
+                return value;
+            }
+        }
         match self.narrowed_arguments(id, &signature, call) {
             Some(arguments) => self.call_fitted(id, &signature, &arguments, call),
             None => self.by_signature(id, &signature, call),

@@ -137,7 +137,7 @@ impl Evaluator {
             }
             // A method that is named as a function, such as `Value::as_str`.
             _ if !call.arguments.is_empty()
-                && guesses::is_std_method(name)
+                && guesses::is_std_method(item.name)
                 && (owner.starts_with(char::is_uppercase) || owner == "str") =>
             {
                 self.call_method(item.name, call)

@@ -1,6 +1,7 @@
 //! Finds what a method call, or a call through a trait, runs.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::call::Call;
 use super::condition::Truth;
@@ -9,7 +10,7 @@ use super::wrappers::unguarded;
 use super::{Effect, Evaluator, Scenario};
 use crate::flow::{guesses, phrases};
 use crate::program::{Extern, FunctionId, Head, Member, Owner, TraitId, Ty};
-use crate::source::Name;
+use crate::source::{Name, name};
 use crate::syntax::{Expr, MethodCall};
 use crate::value::{Alt, Origin, ResultPart, Value};
 
@@ -20,10 +21,12 @@ impl Evaluator {
     pub(super) fn method_call(&mut self, call: &MethodCall) -> Value {
         let first_effect = self.effects.len();
         let receiver = self.eval(&call.receiver);
-        let Some(mut arguments) = (!receiver.is_empty()).then(|| self.eval_all(&call.arguments)).flatten() else {
+        let mut arguments = Vec::with_capacity(1 + call.arguments.len());
+        let values = std::iter::once(receiver).chain(call.arguments.iter().map(|argument| self.eval(argument)));
+        arguments.extend(values.take_while(|value| !value.is_empty()));
+        if arguments.len() <= call.arguments.len() {
             return Value::Never;
-        };
-        arguments.insert(0, receiver);
+        }
         let places: Vec<&Expr> = std::iter::once(&call.receiver).chain(&call.arguments).collect();
         let types = self.program.resolve_types(&self.frame.scope, &call.type_arguments);
         if call.name == "fetch_add" || call.name == "inc" {
@@ -32,17 +35,18 @@ impl Evaluator {
         let whole = Call { arguments: &arguments, places: &places, types: &types, span: call.span };
         let value = self.call_method(call.name, whole);
         self.contain_panics(&call.name, first_effect);
-        if guesses::is_std_method(&call.name) { value } else { self.as_call_result(value, whole) }
+        if guesses::is_std_method(call.name) { value } else { self.as_call_result(value, whole) }
     }
 
     pub(super) fn call_method(&mut self, name: Name, call: Call) -> Value {
-        let mut groups: IndexMap<Option<Ty>, Vec<Alt>> = IndexMap::new();
+        let has_own_type = |alt: &Alt| matches!(alt.ty().head, Head::Adt(_) | Head::Dyn(_));
+        if !call.arguments[0].iter().any(has_own_type) && !call.arguments[0].is_empty() {
+            return self.call_foreign_method(name, call);
+        }
+        let mut groups: IndexMap<Option<Ty>, Vec<Alt>, FxBuildHasher> = IndexMap::default();
         for alt in call.arguments[0].iter() {
             let ty = self.type_with_method(alt, name);
             groups.entry(ty).or_default().push(alt.clone());
-        }
-        if let (1, Some((None, _))) = (groups.len(), groups.first()) {
-            return self.call_foreign_method(name, call);
         }
         let mut values = Vec::new();
         // With several types, each callee would write back only its own part.
@@ -65,7 +69,7 @@ impl Evaluator {
     fn type_with_method(&mut self, receiver: &Alt, name: Name) -> Option<Ty> {
         let ty = receiver.ty();
         if !matches!(ty.head, Head::Adt(_) | Head::Dyn(_))
-            || (receiver.unknown().is_some_and(|it| it.is_guard()) && guesses::is_std_method(&name))
+            || (receiver.unknown().is_some_and(|it| it.is_guard()) && guesses::is_std_method(name))
         {
             return None;
         }
@@ -76,7 +80,7 @@ impl Evaluator {
         if has_method(self, &ty) {
             return Some(ty);
         }
-        let target = self.program.associated_type(&ty, "Target".into());
+        let target = self.program.associated_type(&ty, name!("Target"));
         (matches!(target.head, Head::Adt(_) | Head::Dyn(_)) && has_method(self, &target)).then_some(target)
     }
 
@@ -168,7 +172,7 @@ impl Evaluator {
             return value;
         }
         let is_sdk_value = matches!(call.arguments[0].origin(), Origin::CallResult(_, ResultPart::Completeness));
-        if !guesses::is_std_method(&name) && !is_sdk_value {
+        if !guesses::is_std_method(name) && !is_sdk_value {
             match self.guess_method(name, call) {
                 Some(id)
                     if matches!(self.program.function(id).home.owner, Owner::Trait(_))

@@ -1,6 +1,7 @@
 //! Matches values against patterns.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::condition::{Truth, in_range};
 use super::wrappers::{option_sides, result_sides, unguarded};
@@ -47,6 +48,9 @@ impl Split {
 impl Evaluator {
     /// Binds a pattern that cannot fail.
     pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) {
+        if let Some(name) = pattern.as_binding() {
+            return self.frame.locals.push((name, value.clone().or_opaque()));
+        }
         let mut split = self.split(pattern, value, pattern.span);
         if split.matched.is_empty() {
             split = self.split(pattern, &Value::opaque(), pattern.span);
@@ -241,7 +245,7 @@ pub(super) fn failure_groups(value: &Value, one_by_one: bool) -> Vec<Value> {
     let in_dispatcher = errors
         .iter()
         .any(|alt| alt.history.is_dispatched() || matches!(alt.history.blame(), Blame::Request | Blame::ToolName));
-    let mut groups: IndexMap<_, Vec<Alt>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<Alt>, FxBuildHasher> = IndexMap::default();
     for alt in errors.iter() {
         let history = &alt.history;
         let is_apart =

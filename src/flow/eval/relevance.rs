@@ -2,13 +2,13 @@
 
 use super::Evaluator;
 use super::call::Call;
-use super::request::Asked;
-use crate::flow::guesses;
+use super::request::{Asked, Scenario};
+use crate::flow::{guesses, wire};
 use crate::program::{FunctionDef, FunctionId, Head, Program, Signature, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::Span;
 use crate::syntax::Function;
-use crate::value::{Alt, Interest, Shape, Tag, Value};
+use crate::value::{Alt, Interest, Origin, Shape, Tag, Value};
 use crate::workspace::relative;
 
 /// A function with a longer body sees only the arguments that can change an outcome.
@@ -36,7 +36,7 @@ impl Evaluator {
             return None;
         }
         let is_near = self.is_near_mcp(function);
-        let (mut arguments, mut is_given_something) = (Vec::new(), false);
+        let (mut arguments, mut is_given_something) = (Vec::with_capacity(signature.parameters.len()), false);
         for (index, ty) in signature.parameters.iter().enumerate() {
             let argument = self.coerce(&call.argument(index), ty, call.span);
             let is_telling = is_near || self.is_telling(&argument, ty);
@@ -49,9 +49,44 @@ impl Evaluator {
                 (false, _) => blurred(&argument, ty),
             });
         }
-        let output = syntax.output.spelling();
-        let may_report = output.iter().any(|name| guesses::may_report_failure(name));
-        (is_near || is_given_something || may_report || (is_small && !output.is_empty())).then_some(arguments)
+        let gives_something = || {
+            let output = syntax.output.spelling();
+            output.iter().any(|name| guesses::may_report_failure(name)) || (is_small && !output.is_empty())
+        };
+        (is_near || is_given_something || gives_something()).then_some(arguments)
+    }
+
+    /// For a function that gives nothing back, as a logger does: arguments with which each of its branches runs.
+    /// If it has no effect with these, it has none with the true ones.
+    pub(super) fn blurred_for_procedure(
+        &mut self,
+        id: FunctionId,
+        signature: &Signature,
+        call: Call,
+    ) -> Option<Vec<Value>> {
+        let function = self.program.function(id);
+        let gives_nothing = signature.output == Ty::of(Head::Tuple)
+            && function.syntax.parameters.iter().all(|parameter| !parameter.is_mutable_borrow);
+        if !gives_nothing || self.leads.is_some() || call.arguments.iter().all(|it| it.interest() == Interest::Plain) {
+            return None;
+        }
+        let needs_detail = |argument: &Value| {
+            argument.iter().any(|alt| alt.holds_lead() || alt.tag() == Some(Tag::Json))
+                || !wire::responses(&self.program, argument).is_empty()
+        };
+        if call.arguments.iter().any(needs_detail) {
+            return None;
+        }
+        // Unless a router has chosen the tool, a test of its name may be what does.
+        let is_given_name = call.arguments.iter().any(|argument| argument.origin() == Origin::ToolName);
+        if is_given_name && !matches!(self.scenario(), Scenario::RoutedTool(..)) {
+            return None;
+        }
+        let blur = |(index, ty): (usize, &Ty)| match call.argument(index) {
+            name if name.origin() == Origin::ToolName => Value::unknown(ty.clone(), Origin::Argument),
+            argument => blurred(&argument, ty),
+        };
+        Some(signature.parameters.iter().enumerate().map(blur).collect())
     }
 
     /// Whether an argument is a failure, a function or a part of the request, and not just something that holds one.

@@ -8,7 +8,7 @@ use super::{Effect, Evaluator};
 use crate::flow::guesses;
 use crate::program::{Head, Member, Resolved, Tagging, Ty};
 use crate::protocol::{TOOLS_CALL, is_method};
-use crate::source::{Name, Span};
+use crate::source::{Name, Span, name};
 use crate::syntax::{Arm, Match};
 use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
 
@@ -217,7 +217,7 @@ impl Evaluator {
         };
         let wanted = match scrutinee.only() {
             Some(alt) if alt.origin == Origin::ToolName => self.requested_name(),
-            _ if scrutinee.iter().any(is_unknown) && choice.has_arm_for(TOOLS_CALL.into()) => {
+            _ if scrutinee.iter().any(is_unknown) && choice.has_arm_for(name!(TOOLS_CALL)) => {
                 self.scenario().is_tool_call().then(|| TOOLS_CALL.into())
             }
             _ => None,

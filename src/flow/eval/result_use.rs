@@ -116,7 +116,8 @@ impl Evaluator {
 
     /// Log macros are not evaluated, but what they say counts.
     pub(super) fn note_macro_text(&mut self, call: &MacroCall) {
-        let results: Vec<Span> = self.frame.locals.iter().flat_map(|(_, value)| whole_results(value)).collect();
+        let holders = self.frame.locals.iter().filter(|(_, value)| value.iter().any(Alt::holds_result));
+        let results: Vec<Span> = holders.flat_map(|(_, value)| whole_results(value)).collect();
         if results.is_empty() {
             return;
         }
@@ -139,7 +140,7 @@ pub fn mentions_flag(code: &Code) -> bool {
 pub fn whole_results(value: &Value) -> Vec<Span> {
     fn gather(value: &Value, depth: usize, into: &mut Vec<Span>) {
         const MAX_DEPTH: usize = 4;
-        for alt in value.iter().filter(|alt| alt.holds_result && depth <= MAX_DEPTH) {
+        for alt in value.iter().filter(|alt| alt.holds_result() && depth <= MAX_DEPTH) {
             match (&alt.shape, alt.origin) {
                 (_, Origin::CallResult(call, ResultPart::Whole)) => into.push(call),
                 (Shape::Closure(_), _) => {}

@@ -9,7 +9,7 @@ use super::{Evaluator, Scenario};
 use crate::program::{Extern, Head, Ty};
 use crate::protocol::{Channel, CodeRange, DefinedCode, INTERNAL_ERROR};
 use crate::sdk::{Api, CodeFrom, MessageFrom};
-use crate::source::{Name, Span};
+use crate::source::{Name, Span, name};
 use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
 
 const ROUTE_REQUEST: &str = "(request for a router)";
@@ -57,9 +57,9 @@ impl Evaluator {
             return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call));
         }
         let (krate, owner) =
-            if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };
+            if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { (name!(""), name!("")) };
         let api =
-            self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: ".".into(), name }))?;
+            self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: name!("."), name }))?;
         // The workspace may have a method of the same name, on a type that we lost track of.
         let may_be_own = || {
             !self.program.methods_named(self.program.crate_of(self.frame.scope.module), name).iter().all(|&id| {

@@ -20,10 +20,11 @@ pub(super) struct Sides {
 
 impl Sides {
     fn gather(value: &Value, one: impl Fn(&Alt) -> Sides) -> Sides {
-        value
-            .iter()
-            .map(one)
-            .fold(Sides::default(), |all, next| Sides { good: all.good.or(next.good), bad: all.bad.or(next.bad) })
+        if let Some(alt) = value.only() {
+            return one(alt);
+        }
+        let (good, bad): (Vec<_>, Vec<_>) = value.iter().map(one).map(|sides| (sides.good, sides.bad)).unzip();
+        Sides { good: Value::union(good), bad: Value::union(bad) }
     }
 
     pub fn errors(&self) -> Value {

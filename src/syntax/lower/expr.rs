@@ -171,8 +171,9 @@ impl Lower<'_> {
     }
 
     pub(super) fn macro_expr(&self, call: &syn::Macro) -> Expr {
-        let call = self.macro_call(call);
-        Expr { span: call.span, kind: ExprKind::Macro(Box::new(call)) }
+        let call = Arc::new(self.macro_call(call));
+        self.macro_calls.borrow_mut().push(call.clone());
+        Expr { span: call.span, kind: ExprKind::Macro(call) }
     }
 
     fn closure(&self, closure: &syn::ExprClosure) -> Expr {

@@ -6,6 +6,9 @@ mod item;
 mod pattern;
 mod types;
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use proc_macro2::extra::DelimSpan;
 
 use super::offsets::Offsets;
@@ -19,16 +22,18 @@ pub(super) struct Lower<'a> {
     pub code: &'a Code,
     bodies: Bodies,
     offsets: Offsets<'a>,
+    /// Those in the expressions so far.
+    pub macro_calls: RefCell<Vec<Arc<MacroCall>>>,
 }
 
 impl<'a> Lower<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Lower { code, bodies: Bodies::Now, offsets: Offsets::new(code.text()) }
+        Lower { code, bodies: Bodies::Now, offsets: Offsets::new(code.text()), macro_calls: RefCell::default() }
     }
 
     /// For a tree that was parsed from the code's `skeleton`.
     pub fn skimming(code: &'a Code, skeleton: &'a Skeleton) -> Self {
-        Lower { code, bodies: Bodies::OnDemand, offsets: Offsets::through(skeleton) }
+        Lower { code, bodies: Bodies::OnDemand, offsets: Offsets::through(skeleton), ..Lower::new(code) }
     }
 
     fn span(&self, token: proc_macro2::Span) -> Span {
@@ -61,6 +66,7 @@ impl<'a> Lower<'a> {
             arguments: self.between(brackets),
             span: self.join(self.path_span(&call.path), self.span(brackets.close())),
             expansion: Default::default(),
+            builtin: Default::default(),
         }
     }
 }

@@ -53,11 +53,7 @@ line of a report, and passed over, in an object that has a `status` or more than
 
 fn check(context: &Context) -> Vec<Finding> {
     let analysis = context.analysis;
-    // Other SDKs name their constructors otherwise, or wrap whatever a tool gives in a success.
-    let is_as_made = |reply: &Reply| {
-        reply.server.is_some() || analysis.unit(reply.unit).sdk.as_ref().is_none_or(|it| it.sdk.name == "rmcp")
-    };
-    let mend = |reply: &&Reply| sites::failed_result(&analysis.sources, reply.made.filter(|_| is_as_made(reply))?);
+    let mend = |reply: &&Reply| sites::failed_result(analysis, reply);
     let found = escapes::grouped(analysis, is_fault);
     found.map(|replies| report(analysis, &replies).suggesting(replies.iter().filter_map(mend))).collect()
 }

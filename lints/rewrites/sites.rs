@@ -50,30 +50,16 @@ pub fn placeholder(message: &str, span: Span, text: &str) -> Rc<Suggestion> {
     Rc::new(Suggestion::new(message, Applicability::HasPlaceholders, vec![Edit::new(span, text)]))
 }
 
-/// pmcp's one error that sets `isError`, in place of one that takes just a message.
+/// The SDK's one error that sets `isError`, in place of one that takes just a message.
 pub fn rejection(analysis: &Analysis, reply: &Reply) -> Option<Rc<Suggestion>> {
-    const TAKES_MESSAGE: &[&str] = &[
-        "internal",
-        "validation",
-        "not_found",
-        "authentication",
-        "invalid_state",
-        "invalid_params",
-        "parse",
-        "Internal",
-        "Validation",
-        "NotFound",
-        "Authentication",
-        "InvalidState",
-    ];
-    analysis.remedy(reply).code.filter(|code| code.contains("tool_rejected"))?;
+    let rejection = analysis.sdk_of(reply)?.rejection()?;
     let call = Constructor::at(&analysis.sources, reply.conversion()?)
-        .filter(|call| TAKES_MESSAGE.contains(&call.name.text))?;
+        .filter(|call| rejection.replaces.contains(&call.name.text))?;
     let arguments = analysis.sources.text(call.arguments);
     let first_line = arguments.trim_start();
     let gap = Some(&arguments[..arguments.len() - first_line.len()]).filter(|gap| gap.contains('\n')).unwrap_or(" ");
     let mut edits = vec![
-        call.renamed("tool_rejected"),
+        call.renamed(rejection.name),
         Edit::new(Span { lo: call.arguments.hi, ..call.arguments }, format!(",{gap}None")),
     ];
     // The variants take a `String`, but the function takes anything that can become one.
@@ -83,14 +69,13 @@ pub fn rejection(analysis: &Analysis, reply: &Reply) -> Option<Rc<Suggestion>> {
     Some(applicable("reject the call, which sets `isError`", edits))
 }
 
-/// Makes a failed result of the success at `made`.
-pub fn failed_result(sources: &Sources, made: Span) -> Option<Rc<Suggestion>> {
+/// Makes a failed result of the success that `reply` is.
+pub fn failed_result(analysis: &Analysis, reply: &Reply) -> Option<Rc<Suggestion>> {
+    let (sources, made) = (&analysis.sources, reply.made?);
+    let twins = analysis.sdk_of(reply).map(|used| used.sdk.failing_twins);
     let edit = match Constructor::at(sources, made).filter(|call| call.owner == "CallToolResult") {
-        Some(call) => call.renamed(match call.name.text {
-            "success" => "error",
-            "structured" => "structured_error",
-            _ => return None,
-        }),
+        _ if twins.is_some_and(<[_]>::is_empty) => return None,
+        Some(call) => call.renamed(twins?.iter().find(|(success, _)| *success == call.name.text)?.1),
         None => {
             let tokens: Vec<Token> = code_tokens(sources.text(made)).collect();
             let key = tokens.iter().position(|token| matches!(token.text, "is_error" | "\"isError\""))?;

@@ -276,10 +276,14 @@ impl Analysis {
         &self.tools[id.0]
     }
 
+    /// The SDK that sends `reply`.
+    pub fn sdk_of(&self, reply: &Reply) -> Option<&InUse> {
+        reply.tool.map_or(&self.unit(reply.unit).sdk, |tool| &self.tool(tool).sdk).as_ref()
+    }
+
     /// How the code behind `reply` can report a failure to the model.
     pub fn remedy(&self, reply: &Reply) -> Remedy {
-        let sdk = reply.tool.map_or(&self.unit(reply.unit).sdk, |tool| &self.tool(tool).sdk);
-        sdk.as_ref().map_or(Remedy::HAND_WRITTEN, InUse::remedy)
+        self.sdk_of(reply).map_or(Remedy::HAND_WRITTEN, InUse::remedy)
     }
 }
 

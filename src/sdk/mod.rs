@@ -75,6 +75,10 @@ impl InUse {
         self.sdk.remedies.at(self.release())
     }
 
+    pub fn rejection(&self) -> Option<&'static Rejection> {
+        self.sdk.rejection.as_ref().filter(|rejection| rejection.since <= self.release())
+    }
+
     /// Whether -32002 from a resource handler is sent as the peer's revision requires.
     pub fn rewrites_missing_resource(&self) -> bool {
         self.sdk.rewrites_missing_resource.is_some_and(|first| first <= self.release())

@@ -37,6 +37,7 @@ pub const SDK: Sdk = Sdk {
         ),
     ]),
     codes: Codes::DependOnHandler,
+    rejection: Some(Rejection { since: REJECTS, name: "tool_rejected", replaces: TAKE_MESSAGE }),
     ..Sdk::USUAL
 };
 
@@ -47,28 +48,24 @@ const RESULT: Delivery = Delivery::new(&[(FIRST, OnErr::InternalError)]);
 const VALUE: Delivery = Delivery { on_ok: OnOk::ALWAYS_CONTENT, ..RESULT };
 const WASM: Delivery = Delivery { on_ok: OnOk::ALWAYS_CONTENT, ..Delivery::IS_ERROR };
 
+const TAKE_MESSAGE: &[&str] = &[
+    "internal",
+    "validation",
+    "not_found",
+    "authentication",
+    "invalid_state",
+    "invalid_params",
+    "parse",
+    "Internal",
+    "Validation",
+    "NotFound",
+    "Authentication",
+    "InvalidState",
+];
+
 const API: &[Row] = &[
-    row(
-        ERROR,
-        &[
-            "internal",
-            "validation",
-            "not_found",
-            "authentication",
-            "invalid_state",
-            "invalid_params",
-            "parse",
-            "protocol_msg",
-            "capability",
-            "unsupported_capability",
-            "Internal",
-            "Validation",
-            "NotFound",
-            "Authentication",
-            "InvalidState",
-        ],
-        error(code::INTERNAL_ERROR),
-    ),
+    row(ERROR, TAKE_MESSAGE, error(code::INTERNAL_ERROR)),
+    row(ERROR, &["protocol_msg", "capability", "unsupported_capability"], error(code::INTERNAL_ERROR)),
     row(ERROR, &["timeout", "Timeout"], worded_error(code::INTERNAL_ERROR)),
     row(ERROR, &["method_not_found"], Api::UnknownTool(code::INTERNAL_ERROR)),
     row(ERROR, &["protocol"], CODED_ERROR),

@@ -52,6 +52,7 @@ pub const SDK: Sdk = Sdk {
         "ToolCallContext",
         "tool_handler",
     ],
+    failing_twins: &[("success", "error"), ("structured", "structured_error")],
     ..Sdk::USUAL
 };
 

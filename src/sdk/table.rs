@@ -34,6 +34,18 @@ pub struct Sdk {
     pub panics: Panics,
     /// The names that a rewrite of `call_tool` may use where they are imported. Empty if there is no such rewrite.
     pub rewrite_names: &'static [&'static str],
+    /// Constructors of a successful result, each with its twin for a failed one.
+    /// Empty if the SDK may wrap whatever a tool gives in a success.
+    pub failing_twins: &'static [(&'static str, &'static str)],
+    pub rejection: Option<Rejection>,
+}
+
+/// The one error constructor that sets `isError`. It takes a message and optional details.
+pub struct Rejection {
+    pub since: Release,
+    pub name: &'static str,
+    /// The constructors that take just a message, for which it can stand.
+    pub replaces: &'static [&'static str],
 }
 
 /// What becomes of a panic in a handler.
@@ -292,6 +304,8 @@ impl Sdk {
         codes: Codes::Sent,
         panics: Panics::Escape,
         rewrite_names: &[],
+        failing_twins: &[],
+        rejection: None,
     };
 
     pub fn dispatches_by(&self, name: &str) -> bool {

@@ -170,14 +170,14 @@ impl Survey {
         self.add_panics(id, silences::panics(&effects), [&effects, &around]);
     }
 
-    fn serve_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) {
+    /// A run for each tool that the dispatcher may serve itself, with the tool's name and where that is written.
+    fn ask_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) -> Vec<(Option<Name>, Span, Served)> {
         let handler = &dispatcher.handler;
         let mut runs = Vec::new();
         for (&name, &span) in dispatcher.names.iter().filter(|(name, _)| !routed.contains(name)) {
             runs.push((Some(name), span, self.ask(handler, Scenario::Tool(name))));
         }
-        let is_proxy = dispatcher.is_proxy();
-        if dispatcher.looks_up_names || is_proxy {
+        if dispatcher.looks_up_names || dispatcher.is_proxy() {
             let unnamed = self.ask(handler, Scenario::UnnamedTool);
             let has_table = unnamed.run.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler));
             let stored = if has_table { self.find_stored(handler.unit) } else { IndexMap::new() };
@@ -186,6 +186,12 @@ impl Survey {
                 runs.push((Some(name), span, self.ask(handler, Scenario::StoredTool(name, function))));
             }
         }
+        runs
+    }
+
+    fn serve_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) {
+        let (handler, is_proxy) = (&dispatcher.handler, dispatcher.is_proxy());
+        let runs = self.ask_by_name(dispatcher, routed);
         let mut reached_by = FxHashMap::default();
         let choices: Vec<Rc<[FunctionId]>> =
             runs.iter().flat_map(|(.., served)| served.choices().map(|(_, callees)| callees.into())).collect();
@@ -208,20 +214,12 @@ impl Survey {
             let is_refused = refusals.iter().any(|(channel, ..)| *channel != Channel::Success)
                 && refusals.is_subset(&served.outcomes.keys());
             dispatcher.narrow(&mut served.outcomes, name);
+            let has = |test: fn(&Outcome) -> bool| served.outcomes.all.iter().any(test);
+            let is_dispatched = has(|it| it.history.is_dispatched());
             let is_tool = match name {
                 Some(_) if !refusals.is_empty() && !is_refused => true,
-                Some(_) => {
-                    served.choices().next().is_some()
-                        && (!is_refused || served.outcomes.all.iter().any(|it| it.history.is_dispatched()))
-                }
-                None => {
-                    is_proxy
-                        || served
-                            .outcomes
-                            .all
-                            .iter()
-                            .any(|it| it.channel == Channel::Success || it.history.is_dispatched())
-                }
+                Some(_) => served.choices().next().is_some() && (!is_refused || is_dispatched),
+                None => is_proxy || is_dispatched || has(|it| it.channel == Channel::Success),
             };
             if is_tool {
                 let homes = self.homes(&served, &callers).or(handler.extent);
@@ -264,7 +262,6 @@ impl Survey {
                 .iter()
                 .all(|outcome| outcome.history.blame() != Blame::Unknown || outcome.channel != Channel::ProtocolError);
         let tool = self.add_tool(Tool { name, unit: handler.unit, span, sdk: handler.in_use(), is_followed });
-
         self.add_replies(&outcomes.all.iter().collect::<Vec<_>>(), &Audience { tool: Some(tool), ..audience });
         tool
     }

@@ -8,7 +8,6 @@ use crate::value::{Alt, Origin, Tag, Value};
 
 pub(super) fn display_form(program: &mut Program, errors: &Value, placeholder: Span) -> DisplayForm {
     let before = program.sources.text(Span { lo: 0, ..placeholder });
-
     // What a generic function or a macro may do with a value does not depend on the value.
     let is_generic = guesses::ends_in_generic_code(before);
     let form = |alt: &Alt| match alt.ty().head {

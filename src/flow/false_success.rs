@@ -20,15 +20,13 @@ pub(super) struct Content {
 }
 
 pub(super) fn read_content(program: &Program, outcome: &Outcome) -> Content {
-    let mut may_be_other = false;
-    let answers_failure = outcome.channel == Channel::IsError || is_after_failure(&outcome.history);
-    Content { reports: failure_reports(program, &outcome.text, answers_failure, &mut may_be_other), may_be_other }
+    read(program, &outcome.text, outcome.channel == Channel::IsError || is_after_failure(&outcome.history))
 }
 
 /// `answers_failure` tells that it was written because something had failed.
-fn failure_reports(program: &Program, content: &Value, answers_failure: bool, may_be_other: &mut bool) -> Value {
-    *may_be_other |= content.is_empty();
-    content.flat_map(|alt| {
+fn read(program: &Program, content: &Value, answers_failure: bool) -> Content {
+    let mut may_be_other = content.is_empty();
+    let reports = content.flat_map(|alt| {
         let answers_failure = answers_failure || is_after_failure(&alt.history);
         let inner = match &alt.shape {
             Shape::List(list) if list.is_exact => list.items.first().cloned().unwrap_or_default(),
@@ -48,10 +46,12 @@ fn failure_reports(program: &Program, content: &Value, answers_failure: bool, ma
             Shape::Unknown(_) if alt.history.role == Role::Error => return alt.clone().into(),
             _ => Value::Never,
         };
+        let inner = read(program, &inner, answers_failure);
+        may_be_other |= inner.may_be_other;
         // What only wraps a report has taken the later steps.
-        failure_reports(program, &inner, answers_failure, may_be_other)
-            .map(|report| report.with_history(longer(report, alt)))
-    })
+        inner.reports.map(|report| report.with_history(longer(report, alt)))
+    });
+    Content { reports, may_be_other }
 }
 
 fn is_after_failure(history: &History) -> bool {

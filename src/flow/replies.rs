@@ -124,7 +124,6 @@ impl Survey {
             has_details: !outcome.details.is_empty(),
             exposures,
             extent,
-
             way,
         });
     }

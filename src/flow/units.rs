@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use memchr::memmem;
 use rayon::prelude::*;
 
 use super::Unit;
+use super::guesses::has_any;
 use super::survey::{Survey, UnitCrate};
 use crate::program::{CrateId, Skipping};
 use crate::protocol::{Revision, TOOLS_CALL};
@@ -132,10 +132,6 @@ fn telling_words(package: &Package, inherits_sdk: bool) -> Vec<&'static str> {
         words.push(CODE_PREFIX);
     }
     words
-}
-
-fn has_any(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
 }
 
 /// Whether a source file of the package holds one of the words.

@@ -16,7 +16,7 @@ pub enum Item {
     Import(Import),
     Module(Module),
     MacroDefinition { name: Name, rules: Code },
-    MacroCall(MacroCall),
+    MacroCall(Box<MacroCall>),
 }
 
 pub struct Function {

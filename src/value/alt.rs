@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHasher;
 
 use super::{History, Origin, ResultPart, Shape, Tag, Unknown, Value};
+use crate::program::Resolved;
 
 /// Past this depth of nesting, a shape becomes unknown.
 const MAX_DEPTH: u8 = 20;
@@ -38,7 +39,7 @@ struct Digest {
     likeness: u64,
     interest: Interest,
     holds_result: bool,
-    holds_lead: bool,
+    holds_function: bool,
     depth: u8,
 }
 
@@ -62,7 +63,7 @@ impl Alt {
         let has_parts = !matches!(shape, Shape::Unknown(_) | Shape::Closure(_));
         let mut depth = 0;
         let mut holds_result = matches!(origin, Origin::CallResult(_, ResultPart::Whole));
-        let mut holds_lead = interest == Interest::Steering && origin != Origin::ToolName;
+        let mut holds_function = matches!(shape, Shape::Closure(_) | Shape::Function(Resolved::Function(..)));
         shape.hash_own(&mut identity);
         likeness.write_u64(identity.finish());
         shape.for_each_part(|part| {
@@ -72,7 +73,7 @@ impl Alt {
                 likeness.write_u64(alt.likeness);
                 interest = interest.max(alt.interest);
                 holds_result |= alt.digest.holds_result;
-                holds_lead |= alt.digest.holds_lead;
+                holds_function |= alt.digest.holds_function;
                 if has_parts && alt.origin != Origin::Own {
                     origin = origin.max(alt.origin.derived());
                 }
@@ -83,7 +84,12 @@ impl Alt {
             return Alt::new(Shape::Unknown(Unknown::of(shape.ty(), origin)), history);
         }
         let (identity, likeness) = (identity.finish(), likeness.finish());
-        Alt::assemble(shape, origin, Digest { identity, likeness, interest, holds_result, holds_lead, depth }, history)
+        Alt::assemble(
+            shape,
+            origin,
+            Digest { identity, likeness, interest, holds_result, holds_function, depth },
+            history,
+        )
     }
 
     fn assemble(shape: Shape, origin: Origin, digest: Digest, history: History) -> Self {
@@ -115,14 +121,18 @@ impl Alt {
         Alt::new(shape, history)
     }
 
+    pub(super) fn is_same(&self, other: &Alt) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.identity == other.identity
+    }
+
     /// Whether it is, or holds, the whole result of a client's call.
     pub fn holds_result(&self) -> bool {
         self.digest.holds_result
     }
 
-    /// Whether it is, or holds, a function, a part of the request's envelope or a part of a call's result.
-    pub fn holds_lead(&self) -> bool {
-        self.digest.holds_lead
+    /// Whether it is, or holds, a closure or a function of the workspace.
+    pub fn holds_function(&self) -> bool {
+        self.digest.holds_function
     }
 
     pub fn with_history(&self, history: History) -> Self {

@@ -66,6 +66,11 @@ impl Value {
         NONE.with(Value::clone)
     }
 
+    /// A `None` that stands for a failure with this cause.
+    pub fn none_for(cause: Option<Origin>) -> Self {
+        Value::none().map(|none| none.with_history(History { cause, ..History::default() }))
+    }
+
     /// A list of which only the kind of item is known.
     pub fn list_of(item: Value) -> Self {
         Shape::List(List { items: Rc::new([item]), is_exact: false }).into()
@@ -95,7 +100,7 @@ impl Value {
         // Mostly nothing changes, and then nothing need be merged.
         for (index, alt) in self.iter().enumerate() {
             let changed = change(alt);
-            if changed.only().is_none_or(|only| only.identity != alt.identity) {
+            if changed.only().is_none_or(|only| !only.is_same(alt)) {
                 let mut alts = Vec::with_capacity(self.len());
                 alts.extend(self[..index].iter().chain(changed.iter()).cloned());
                 self[index + 1..].iter().for_each(|alt| alts.extend_from_slice(&change(alt)));
@@ -127,8 +132,13 @@ impl Value {
     }
 
     pub fn is_same(&self, other: &Value) -> bool {
-        matches!((self, other), (Value::Many(a), Value::Many(b)) if Rc::ptr_eq(a, b))
-            || self.len() == other.len() && self.iter().zip(other.iter()).all(|(a, b)| a.identity == b.identity)
+        match (self, other) {
+            (Value::One(a), Value::One(b)) => a.is_same(b),
+            (Value::Many(a), Value::Many(b)) => {
+                Rc::ptr_eq(a, b) || (a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_same(b)))
+            }
+            _ => self.is_empty() && other.is_empty(),
+        }
     }
 
     pub fn interest(&self) -> Interest {

@@ -52,7 +52,7 @@ fn types_that_hold_themselves() {
 fn constants_that_name_each_other() {
     let body = r#"Err(ErrorData::new(rmcp::model::ErrorCode(C0), "the shelf is full", None))"#;
     lint(body, "const C0: i32 = C1; const C1: i32 = C0 + C0;").never_says(CUT_SHORT);
-    lint(body, &each(1_000, |this, next| format!("const C{this}: i32 = C{next} + C{next};"))).says(CUT_SHORT);
+    lint(body, &each(20_000, |this, next| format!("const C{this}: i32 = C{next} + C{next};"))).says(CUT_SHORT);
 }
 
 #[test]
@@ -73,8 +73,31 @@ fn a_fault_is_found_at_the_end_of_exponentially_many_paths() {
 
 #[test]
 fn a_call_chain_past_the_limit_is_reported_as_cut() {
-    let chain = each(300, |this, next| format!("fn f{this}(a: String) -> {RESULT} {{ f{next}(a)?; {FAILURE} }}"));
+    let chain = each(20_000, |this, next| format!("fn f{this}(a: String) -> {RESULT} {{ f{next}(a) }}"));
     lint("f0(a)", &chain).says(CUT_SHORT);
+}
+
+#[test]
+fn a_fault_at_the_end_of_a_long_chain_is_found() {
+    let chain = each(2_000, |this, next| format!("fn f{this}(a: String) -> {RESULT} {{ f{next}(a) }}"));
+    lint("f0(a)", &format!("{chain} fn f2000(a: String) -> {RESULT} {{ {FAILURE} }}")).says("tool `hard` reports");
+}
+
+#[test]
+fn deep_expressions_in_a_chain_of_calls_do_not_overflow_the_stack() {
+    for operator in ["!", "-", "return "] {
+        let nest = operator.repeat(2_000);
+        let chain = each(260, |this, next| format!("fn f{this}(a: String) -> {RESULT} {{ {nest}f{next}(a) }}"));
+        lint("f0(a)", &chain).says(CUT_SHORT);
+    }
+}
+
+#[test]
+fn a_long_chain_with_a_code_in_each_link_is_reported_as_cut() {
+    let link = |this, next| {
+        format!("fn f{this}(a: String) {{ ErrorData::new(ErrorCode(-32001), \"a {this}\", None); f{next}(a) }}")
+    };
+    lint("f0(a); Ok(a)", &each(1_000, link)).says(CUT_SHORT);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod github;
 mod gitlab;
 mod human;
 mod json;
+mod large_functions;
 mod levels;
 mod limits;
 mod project;

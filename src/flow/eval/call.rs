@@ -12,7 +12,9 @@ use crate::source::{Crash, Span};
 use crate::syntax::{Expr, ExprKind, position};
 use crate::value::{Alt, Closure, History, Origin, Role, Shape, Tag, Unknown, Value};
 
-const MAX_DEPTH: usize = 256;
+/// Each caller inherits the effects of its callees, so far down a chain few are kept.
+const DEEP: usize = 2_000;
+const MAX_DEEP_EFFECTS: usize = 64;
 /// A closure is taken to know of this many of the latest tests around its call.
 const MAX_TESTS_AROUND: usize = 16;
 
@@ -97,10 +99,6 @@ impl Evaluator {
         })
     }
 
-    pub(super) fn is_too_deep(&self) -> bool {
-        self.depth >= MAX_DEPTH || self.fuel == 0
-    }
-
     pub(super) fn cut_short(&mut self, ty: Ty, span: Span) -> Value {
         self.effects.push(Effect::CutShort(span));
         Value::unknown(ty, Origin::Unfollowed)
@@ -135,9 +133,10 @@ impl Evaluator {
         if let Some(blurred) = self.blurred_for_procedure(id, &signature, call) {
             let first_effect = self.effects.len();
             let value = self.call_fitted(id, &signature, &blurred, call);
-            if self.effects.drain(first_effect..).len() == 0 {
+            if self.effects.len() == first_effect {
                 return value;
             }
+            self.effects.truncate(first_effect);
         }
         match self.narrowed_arguments(id, &signature, call) {
             Some(arguments) => self.call_fitted(id, &signature, &arguments, call),
@@ -219,7 +218,7 @@ impl Evaluator {
     fn is_recursive(&self, id: FunctionId, arguments: &[Value]) -> bool {
         let takes_closure =
             arguments.iter().any(|value| value.iter().any(|alt| matches!(alt.shape, Shape::Closure(_))));
-        self.active.iter().filter(|&&active| active == id).count() > if takes_closure { 2 } else { 0 }
+        self.active.get(&id).copied().unwrap_or(0) > if takes_closure { 2 } else { 0 }
     }
 
     fn summarize(
@@ -234,7 +233,7 @@ impl Evaluator {
         let outer = (self.asked, self.has_picked, self.misses);
         (self.asked, self.misses) = Default::default();
         let mut borrowed = Vec::new();
-        self.active.push(id);
+        *self.active.entry(id).or_default() += 1;
         let frame = Frame::new(signature.scope.clone(), Vec::new(), signature.output.clone());
         let ((), frame) = self.in_frame(frame, |this| {
             for (index, (parameter, argument)) in function.syntax.parameters.iter().zip(arguments).enumerate() {
@@ -248,11 +247,16 @@ impl Evaluator {
             let value = this.program.body(function).map_or_else(unfollowed, |body| this.eval(body));
             this.leave(value, function.syntax.name_span);
         });
-        self.active.pop();
+        self.active.entry(id).and_modify(|count| *count -= 1);
+        let mut effects = effect::distinct(self.effects.drain(first_effect..));
+        if self.depth > DEEP && effects.len() > MAX_DEEP_EFFECTS {
+            effects.splice(MAX_DEEP_EFFECTS - 1.., [Effect::CutShort(function.syntax.name_span)]);
+            effects.shrink_to_fit();
+        }
         let summary = Rc::new(Summary {
             value: Value::union(frame.returns),
             written: borrowed.into_iter().zip(frame.borrowed).map(|(index, (_, value))| (index, value)).collect(),
-            effects: effect::distinct(self.effects.drain(first_effect..)),
+            effects,
             picks: self.has_picked && !outer.1,
             misses: self.misses.min(1),
             // What was cut short by this entry point's fuel may be followed from the next.

@@ -174,9 +174,7 @@ impl Evaluator {
             || self.effects[first_effect..].iter().any(|effect| matches!(effect, super::Effect::LookedUpName));
         self.has_picked |= by_name && name == "find";
         let found = Value::union(found);
-        let missing = Value::none().map(|none| {
-            none.with_history(History { cause: by_name.then_some(Origin::ToolName), ..History::default() })
-        });
+        let missing = Value::none_for(by_name.then_some(Origin::ToolName));
         match name {
             "find" if is_sure => found.wrapped(Tag::Some),
             "find" => found.wrapped(Tag::Some).or(missing),

@@ -1,6 +1,6 @@
 //! Conditions: which ways they can go, and what is known on each.
 
-use super::control::{Join, merge};
+use super::control::Join;
 use super::mark::Mark;
 use super::pattern::Split;
 use super::wrappers::{option_sides, result_sides};
@@ -42,7 +42,7 @@ impl Branch {
     fn either(first: Option<Branch>, second: Option<Branch>) -> Option<Branch> {
         match (first, second) {
             (Some(mut first), Some(second)) => {
-                merge(&mut first.locals, second.locals);
+                first.locals.merge(&second.locals);
                 Some(Branch { locals: first.locals, mark: first.mark.either(second.mark) })
             }
             (first, second) => first.or(second),
@@ -76,6 +76,10 @@ impl Evaluator {
 
     /// Leaves the frame's locals unspecified: each branch has its own.
     pub(super) fn test(&mut self, condition: &Expr) -> Fork {
+        self.deeper(1, |this| this.test_kind(condition))
+    }
+
+    fn test_kind(&mut self, condition: &Expr) -> Fork {
         match &condition.kind {
             ExprKind::Not(inner) => self.test(inner).negated(),
             ExprKind::Binary(Operator::And, left, right) => {
@@ -130,7 +134,7 @@ impl Evaluator {
         let before = self.frame.locals.clone();
         before[slot].1.iter().fold(Fork::default(), |fork, error| {
             self.frame.locals = before.clone();
-            self.frame.locals[slot].1 = error.clone().into();
+            self.frame.locals.set(slot, error.clone().into());
             fork.either(self.test_plain(condition))
         })
     }
@@ -196,7 +200,7 @@ impl Evaluator {
         let span = self.frame.site(pattern.span);
         let mut branch = self
             .narrowed(scrutinee, &split.matched, span)
-            .unwrap_or(Branch { locals: Vec::new(), mark: Mark::default() });
+            .unwrap_or(Branch { locals: Locals::default(), mark: Mark::default() });
         let handled = |alt: &Alt| (alt.history.role == Role::Error).then(|| alt.history.then(StepKind::Handled, span));
         branch.locals.extend(split.bindings.iter().map(|(name, value)| {
             (*name, value.map(|alt| handled(alt).map_or_else(|| alt.clone(), |history| alt.with_history(history))))
@@ -212,7 +216,7 @@ impl Evaluator {
     fn narrowed(&self, scrutinee: &Expr, value: &Value, span: Span) -> Option<Branch> {
         let mut locals = (!value.is_empty()).then(|| self.frame.locals.clone())?;
         if let Some(slot) = scrutinee.borrowed_local().and_then(|name| self.frame.slot(name)) {
-            locals[slot].1 = value.clone();
+            locals.set(slot, value.clone());
         }
         Some(Branch { locals, mark: Mark::of(value, span) })
     }

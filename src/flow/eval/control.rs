@@ -31,15 +31,8 @@ impl Join {
         locals.truncate(self.scope);
         match &mut self.locals {
             None => self.locals = Some(locals),
-            Some(known) => merge(known, locals),
+            Some(known) => known.merge(&locals),
         }
-    }
-}
-
-pub(super) fn merge(known: &mut Locals, other: Locals) {
-    known.truncate(other.len());
-    for ((_, known), (_, other)) in known.iter_mut().zip(other) {
-        *known = std::mem::take(known).or(other);
     }
 }
 
@@ -234,7 +227,7 @@ impl Evaluator {
         frame.last_async = Some(body.span);
         let after = std::mem::replace(&mut frame.locals, before);
         if after.len() >= frame.locals.len() {
-            merge(&mut frame.locals, after);
+            frame.locals.merge(&after);
         }
         Value::union(returns).or(value).or_opaque()
     }

@@ -13,6 +13,10 @@ use crate::value::{Alt, Closure, List, Origin, Piece, Shape, Tag, Value};
 impl Evaluator {
     pub(super) fn eval(&mut self, expr: &Expr) -> Value {
         self.fuel = self.fuel.saturating_sub(1);
+        self.deeper(1, |this| this.eval_kind(expr))
+    }
+
+    fn eval_kind(&mut self, expr: &Expr) -> Value {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Opaque => Value::opaque(),

@@ -11,7 +11,7 @@ use crate::flow::text::opening;
 use crate::program::{Head, Ty};
 use crate::source::Name;
 use crate::syntax::FormatStyle;
-use crate::value::{Alt, Blame, History, Origin, Piece, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, Blame, Origin, Piece, Shape, Tag, Unknown, Value};
 
 /// Methods that give their receiver back, as far as the lints care.
 #[rustfmt::skip]
@@ -114,8 +114,7 @@ impl Evaluator {
             }
             // What stands before the separator is a namespace.
             ("split_once" | "rsplit_once", 1) if receiver.origin() == Origin::ToolName => {
-                let missing = Value::none()
-                    .map(|none| none.with_history(History { cause: Some(Origin::ToolName), ..History::default() }));
+                let missing = Value::none_for(Some(Origin::ToolName));
                 Value::tuple([Value::unknown(Ty::of(Head::Text), Origin::Own), receiver.clone()])
                     .wrapped(Tag::Some)
                     .or(missing)

@@ -1,7 +1,7 @@
 //! Loops and labelled blocks. A body runs once, or twice if the first round opens branches.
 
 use super::Evaluator;
-use super::control::{Join, merge};
+use super::control::Join;
 use crate::source::Name;
 use crate::syntax::{Expr, For};
 use crate::value::{Alt, Shape, Tag, Value};
@@ -39,9 +39,11 @@ impl Evaluator {
             let end = exits.continues.locals.unwrap_or_else(|| start.clone());
             // A second round sees the branches that a flag or an empty option ruled out in the first.
             let is_flag = |alt: &Alt| matches!(alt.shape, Shape::Bool(_)) || alt.tag() == Some(Tag::None);
-            let flipped =
-                start.iter().zip(&end).any(|(old, new)| old.1.only().is_some_and(is_flag) && !old.1.is_same(&new.1));
-            merge(&mut start, end);
+            let flipped = start
+                .iter()
+                .zip(end.iter())
+                .any(|(old, new)| old.1.only().is_some_and(is_flag) && !old.1.is_same(&new.1));
+            start.merge(&end);
             self.frame.locals = start;
             if !(flipped && std::mem::take(&mut may_repeat)) {
                 return exits.breaks;
@@ -53,7 +55,7 @@ impl Evaluator {
         let mut breaks = self.rounds(label, |this| this.eval(body));
         let any_round = std::mem::take(&mut self.frame.locals);
         if let Some(locals) = &mut breaks.locals {
-            merge(locals, any_round.clone());
+            locals.merge(&any_round);
         }
         self.resume(breaks, any_round)
     }
@@ -72,7 +74,7 @@ impl Evaluator {
             breaks.locals.into_iter().for_each(|locals| after.add(Value::unit(), locals));
         }
         after.add(Value::unit(), self.frame.locals.clone());
-        self.resume(after, Vec::new())
+        self.resume(after, Default::default())
     }
 
     fn loop_exits(&mut self, label: Option<Name>) -> Option<&mut LoopExits> {

@@ -12,6 +12,7 @@ mod expr;
 mod foreign;
 mod library;
 mod library_methods;
+mod locals;
 mod loops;
 mod mark;
 mod method;
@@ -36,6 +37,7 @@ use crate::sdk::{Api, InUse};
 use crate::source::{FileId, Name, Span};
 use crate::syntax::Expr;
 use crate::value::Value;
+use locals::{Bindings, Locals};
 
 pub use deliver::Delivering;
 pub use effect::{CodeUse, Effect, Refusal, Registration, ResultUse};
@@ -47,6 +49,9 @@ pub use result_use::{mentions_flag, whole_results};
 /// How many expressions one entry point may evaluate, beyond what is remembered from earlier ones.
 const FUEL: usize = 2_000_000;
 const LEAST_FUEL: usize = 20_000;
+/// Bounds the stack. An expression inside another counts one, also across calls.
+const MAX_DEPTH: usize = 100_000;
+const DEPTH_OF_A_CALL: usize = 4;
 
 pub struct Evaluator {
     pub program: Program,
@@ -70,7 +75,8 @@ pub struct Evaluator {
     constants: FxHashMap<ConstantId, Value>,
     error_formats: FxHashMap<(AdtId, usize), Option<Rc<Expr>>>,
     files_near_mcp: FxHashMap<FileId, bool>,
-    active: Vec<FunctionId>,
+    /// How many calls of each function are under way.
+    active: FxHashMap<FunctionId, usize>,
     depth: usize,
     fuel: usize,
     /// What the next entry point gets.
@@ -82,8 +88,6 @@ pub struct Run {
     pub value: Value,
     pub effects: Vec<Effect>,
 }
-
-type Locals = Vec<(Name, Value)>;
 
 /// The state of one function, closure or constant.
 struct Frame {
@@ -111,11 +115,11 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(scope: Scope, locals: Locals, output: Ty) -> Self {
+    fn new(scope: Scope, locals: Bindings, output: Ty) -> Self {
         let (returns, borrowed, loops, callees) = Default::default();
         Frame {
             scope,
-            locals,
+            locals: locals.into(),
             output,
             returns,
             borrowed,
@@ -159,7 +163,7 @@ impl Evaluator {
             constants: FxHashMap::default(),
             error_formats: FxHashMap::default(),
             files_near_mcp: FxHashMap::default(),
-            active: Vec::new(),
+            active: FxHashMap::default(),
             depth: 0,
             fuel: FUEL,
             full_tank: FUEL,
@@ -195,9 +199,18 @@ impl Evaluator {
 
     fn in_frame<T>(&mut self, frame: Frame, run: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
         let outer = std::mem::replace(&mut self.frame, frame);
-        self.depth += 1;
-        let outcome = run(self);
-        self.depth -= 1;
+        let outcome = self.deeper(DEPTH_OF_A_CALL, run);
         (outcome, std::mem::replace(&mut self.frame, outer))
+    }
+
+    fn deeper<T>(&mut self, levels: usize, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += levels;
+        let outcome = run(self);
+        self.depth -= levels;
+        outcome
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.depth >= MAX_DEPTH || self.fuel == 0
     }
 }

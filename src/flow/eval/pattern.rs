@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::condition::{Truth, in_range};
 use super::wrappers::{option_sides, result_sides, unguarded};
-use super::{Evaluator, Locals};
+use super::{Bindings, Evaluator};
 use crate::program::{Head, Resolved, Ty};
 use crate::source::{Name, Span};
 use crate::syntax::{Pattern, PatternKind};
@@ -17,7 +17,7 @@ pub(super) struct Split {
     pub matched: Value,
     /// What may not.
     pub rest: Value,
-    pub bindings: Locals,
+    pub bindings: Bindings,
     pub is_dispatch: bool,
 }
 
@@ -49,7 +49,7 @@ impl Evaluator {
     /// Binds a pattern that cannot fail.
     pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) {
         if let Some(name) = pattern.as_binding() {
-            return self.frame.locals.push((name, value.clone().or_opaque()));
+            return self.frame.locals.extend([(name, value.clone().or_opaque())]);
         }
         let mut split = self.split(pattern, value, pattern.span);
         if split.matched.is_empty() {

@@ -110,7 +110,8 @@ impl Evaluator {
                         .only()
                         .map(|alt| alt.ty())
                         .filter(|ty| matches!(ty.head, Head::Adt(_)));
-                    self.frame.locals[slot].1 = self.coerce(&value, &old.unwrap_or_default(), place.span);
+                    let value = self.coerce(&value, &old.unwrap_or_default(), place.span);
+                    self.frame.locals.set(slot, value);
                 }
             }
             ExprKind::MutableBorrow(inner) => drop(self.assign(inner, value)),

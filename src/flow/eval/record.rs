@@ -1,6 +1,6 @@
 //! Builds structs, variants and JSON objects, and notices those that are errors or responses on the wire.
 
-use super::{CodeUse, Effect, Evaluator, Locals};
+use super::{Bindings, CodeUse, Effect, Evaluator};
 use crate::flow::wire;
 use crate::program::{AdtId, Head, Resolved, Scope, Ty};
 use crate::protocol::{CodeRange, TOOLS_CALL};
@@ -10,7 +10,7 @@ use crate::syntax::{Expr, Path};
 use crate::value::{Alt, History, Origin, Record, Role, Shape, StepKind, Tag, Value};
 
 impl Evaluator {
-    pub(super) fn eval_fields(&mut self, fields: &[(Name, Expr)]) -> Option<Locals> {
+    pub(super) fn eval_fields(&mut self, fields: &[(Name, Expr)]) -> Option<Bindings> {
         fields
             .iter()
             .map(|(name, expr)| Some((*name, self.eval(expr))).filter(|(_, value)| !value.is_empty()))
@@ -45,7 +45,7 @@ impl Evaluator {
         }
     }
 
-    pub(super) fn json_object(&mut self, mut fields: Locals, span: Span) -> Value {
+    pub(super) fn json_object(&mut self, mut fields: Bindings, span: Span) -> Value {
         // Under another key, the tool's name is data for whoever gets the object.
         for (_, value) in fields.iter_mut().filter(|(key, value)| value.origin() == Origin::ToolName && *key != "name")
         {
@@ -54,7 +54,7 @@ impl Evaluator {
         self.build_record(Tag::Json, fields, span)
     }
 
-    pub(super) fn build_variant(&mut self, id: AdtId, index: usize, mut fields: Locals, span: Span) -> Value {
+    pub(super) fn build_variant(&mut self, id: AdtId, index: usize, mut fields: Bindings, span: Span) -> Value {
         // A struct this large is a store of data, and no reply.
         const MAX_FIELDS: usize = 40;
         if fields.len() > MAX_FIELDS {
@@ -76,7 +76,7 @@ impl Evaluator {
         })
     }
 
-    pub(super) fn build_record(&mut self, tag: Tag, fields: Locals, span: Span) -> Value {
+    pub(super) fn build_record(&mut self, tag: Tag, fields: Bindings, span: Span) -> Value {
         let alt = Alt::derived(Shape::Record(Record { tag, fields: fields.into(), span }));
         let keys = wire::entries(&self.program, &alt);
         if wire::get(&keys, "method")

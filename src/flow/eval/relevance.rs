@@ -27,7 +27,7 @@ impl Evaluator {
     ) -> Option<Vec<Value>> {
         let function = &self.program.function(id);
         let syntax = &function.syntax;
-        let is_small = syntax.body.as_ref().is_none_or(|body| body.code.text().len() <= SMALL_BODY_BYTES);
+        let is_small = is_small(syntax);
         if !is_small
             && self.leads.as_ref().is_some_and(|leads| !leads.contains(&id))
             && !call.arguments.iter().flat_map(|it| it.iter()).any(is_trace)
@@ -56,7 +56,7 @@ impl Evaluator {
         (is_near || is_given_something || gives_something()).then_some(arguments)
     }
 
-    /// For a function that gives nothing back, as a logger does: arguments with which each of its branches runs.
+    /// For a large function that gives nothing back, as a logger does: arguments with which each of its branches runs.
     /// If it has no effect with these, it has none with the true ones.
     pub(super) fn blurred_for_procedure(
         &mut self,
@@ -67,23 +67,26 @@ impl Evaluator {
         let function = self.program.function(id);
         let gives_nothing = signature.output == Ty::of(Head::Tuple)
             && function.syntax.parameters.iter().all(|parameter| !parameter.is_mutable_borrow);
-        if !gives_nothing || self.leads.is_some() || call.arguments.iter().all(|it| it.interest() == Interest::Plain) {
+        let is_given_something = || call.arguments.iter().any(|argument| argument.interest() > Interest::Plain);
+        if !gives_nothing || is_small(&function.syntax) || self.leads.is_some() || !is_given_something() {
             return None;
         }
+        let can_have_effect = |alt: &Alt| {
+            let is_result = alt.holds_result() || matches!(alt.origin, Origin::CallResult(..));
+            is_result || alt.holds_function() || alt.tag() == Some(Tag::Json)
+        };
         let needs_detail = |argument: &Value| {
-            argument.iter().any(|alt| alt.holds_lead() || alt.tag() == Some(Tag::Json))
-                || !wire::responses(&self.program, argument).is_empty()
+            argument.iter().any(can_have_effect) || !wire::responses(&self.program, argument).is_empty()
         };
         if call.arguments.iter().any(needs_detail) {
             return None;
         }
-        // Unless a router has chosen the tool, a test of its name may be what does.
-        let is_given_name = call.arguments.iter().any(|argument| argument.origin() == Origin::ToolName);
-        if is_given_name && !matches!(self.scenario(), Scenario::RoutedTool(..)) {
+        // Unless a router has chosen the tool, this may be the function that does.
+        if call.arguments.iter().any(has_request_part) && !matches!(self.scenario(), Scenario::RoutedTool(..)) {
             return None;
         }
         let blur = |(index, ty): (usize, &Ty)| match call.argument(index) {
-            name if name.origin() == Origin::ToolName => Value::unknown(ty.clone(), Origin::Argument),
+            argument if has_request_part(&argument) => Value::unknown(ty.clone(), Origin::Argument),
             argument => blurred(&argument, ty),
         };
         Some(signature.parameters.iter().enumerate().map(blur).collect())
@@ -115,11 +118,27 @@ impl Evaluator {
     }
 }
 
+fn is_small(function: &Function) -> bool {
+    function.body.as_ref().is_none_or(|body| body.code.text().len() <= SMALL_BODY_BYTES)
+}
+
 /// Whether it is something that a search for requests, results or codes must follow.
 fn is_trace(alt: &Alt) -> bool {
     alt.interest > Interest::Plain
         || matches!(alt.shape, Shape::Int(..-1, _))
         || alt.as_literal().is_some_and(|(text, _)| text == TOOLS_CALL)
+}
+
+/// Whether it is a part of the request, or has one as a field.
+fn has_request_part(value: &Value) -> bool {
+    value.iter().any(|alt| match alt.record() {
+        Some(record) => record.fields.iter().any(|(_, part)| part.iter().any(is_request_part)),
+        None => is_request_part(alt),
+    })
+}
+
+fn is_request_part(alt: &Alt) -> bool {
+    matches!(alt.origin, Origin::Request | Origin::ToolName)
 }
 
 /// Whether it is a text that the function spells out itself, most likely to test for it.
@@ -139,7 +158,6 @@ fn is_simple(alt: &Alt) -> bool {
 /// Keeps only the type, and where the value comes from.
 fn blurred(argument: &Value, declared: &Ty) -> Value {
     let own = argument.only().map(|alt| alt.ty()).filter(|ty| matches!(ty.head, Head::Adt(_)) || !declared.is_known());
-
     Value::unknown(own.unwrap_or_else(|| declared.clone()), argument.origin())
 }
 

@@ -10,7 +10,7 @@ use crate::program::{Head, Member, Resolved, Tagging, Ty};
 use crate::protocol::{TOOLS_CALL, is_method};
 use crate::source::{Name, Span, name};
 use crate::syntax::{Arm, Match};
-use crate::value::{Alt, History, Origin, Piece, Shape, Tag, Value};
+use crate::value::{Alt, Origin, Piece, Shape, Tag, Value};
 
 #[derive(Clone)]
 pub enum Scenario {
@@ -124,8 +124,7 @@ impl Evaluator {
 
     /// The `Option` that a lookup of the tool's name gives.
     pub(super) fn found_by_name(&mut self, found: Value) -> Value {
-        let missing = Value::none()
-            .map(|none| none.with_history(History { cause: Some(Origin::ToolName), ..History::default() }));
+        let missing = Value::none_for(Some(Origin::ToolName));
         if self.look_up_name() == Truth::No { missing } else { found.wrapped(Tag::Some).or(missing) }
     }
 

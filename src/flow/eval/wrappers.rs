@@ -76,8 +76,7 @@ pub(super) fn option_sides(value: &Value) -> Sides {
                 cause @ (Origin::Request | Origin::Machinery | Origin::Argument | Origin::Io) => Some(cause),
                 _ => None,
             };
-            let none = Value::none().map(|none| none.with_history(History { cause, ..History::default() }));
-            Sides { good: held(alt, unknown, Head::Option), bad: none }
+            Sides { good: held(alt, unknown, Head::Option), bad: Value::none_for(cause) }
         }
         _ => Sides { good: alt.clone().into(), bad: Value::none() },
     })
@@ -203,10 +202,8 @@ impl Evaluator {
                 }
             }
             "ok" => {
-                let none = History::representative(sides.errors().iter())
-                    .map(|failure| History { cause: failure.cause, ..History::default() });
-                sides.good.wrapped(Tag::Some).or(Value::none()
-                    .flat_map(|alt| none.iter().map(|history| alt.with_history(history.clone())).collect()))
+                let none = History::representative(sides.errors().iter()).map(|failure| Value::none_for(failure.cause));
+                sides.good.wrapped(Tag::Some).or(none.unwrap_or_default())
             }
             "err" => sides.errors().wrapped(Tag::Some).or(Value::none()),
             "unwrap_err" => sides.errors().or_opaque(),

@@ -63,7 +63,7 @@ impl Lower<'_> {
                 Some(defined) => {
                     Item::MacroDefinition { name: name(defined), rules: self.between(item.mac.delimiter.span()) }
                 }
-                None => Item::MacroCall(self.macro_call(&item.mac)),
+                None => Item::MacroCall(Box::new(self.macro_call(&item.mac))),
             },
             syn::Item::ExternCrate(item) => match &item.rename {
                 Some((_, new)) if item.ident == "self" => import(vec!["crate".into()], Some(name(new)), &item.vis),
@@ -85,7 +85,7 @@ impl Lower<'_> {
             syn::ImplItem::Const(item) => (!self.attributes(&item.attrs).is_test_only())
                 .then(|| self.constant(&item.ident, &item.vis, &item.ty, &item.expr, &item.semi_token)),
             syn::ImplItem::Type(item) => Some(self.alias(&item.ident, &item.generics, &item.ty)),
-            syn::ImplItem::Macro(item) => Some(Item::MacroCall(self.macro_call(&item.mac))),
+            syn::ImplItem::Macro(item) => Some(Item::MacroCall(Box::new(self.macro_call(&item.mac)))),
             _ => None,
         };
         members.iter().filter_map(lower).collect()

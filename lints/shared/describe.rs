@@ -11,6 +11,8 @@ use crate::protocol::Channel;
 use crate::source::{Sources, Span, printable_line};
 use crate::value::{Step, StepKind};
 
+pub const START: &str = "the failure starts here";
+
 const NAMED_TOOLS: usize = 3;
 const MAX_STEPS: usize = 16;
 const SHOWN_USES: usize = 2;
@@ -111,7 +113,7 @@ fn collide(sources: &Sources, a: Span, b: Span) -> bool {
 fn step_text(kind: StepKind, position: usize, channel: Channel) -> &'static str {
     match kind {
         StepKind::Converted if channel == Channel::ProtocolError => "it becomes a JSON-RPC error here",
-        _ if position == 0 => "the failure starts here",
+        _ if position == 0 => START,
         StepKind::Handled => "it is handled here",
         _ => "it is returned here",
     }

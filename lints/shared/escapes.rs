@@ -16,12 +16,13 @@ pub fn own_tool(replies: &[&Reply]) -> Option<ToolId> {
     replies[0].tool.filter(|_| replies.iter().all(is_own))
 }
 
-/// A finding at a group's escape. Those within one tool are later shown as one.
+/// A finding at a group's escape. Those within the code of the same tools are later shown as one.
 pub fn finding(lint: &'static Lint, analysis: &Analysis, replies: &[&Reply], message: String, label: &str) -> Finding {
-    let reply = replies[0];
+    let (reply, tools) = (replies[0], describe::tools_of(replies.iter().copied()));
+    let declarations = || tools.iter().map(|&tool| analysis.tool(tool).span).collect();
     let finding = Finding {
-        tools: describe::tools_of(replies.iter().copied()),
-        subject: own_tool(replies).map(|tool| analysis.tool(tool).span),
+        subject: matches!(reply.escape, Escape::Tool(_)).then(declarations),
+        tools,
         ..Finding::new(lint, reply.unit, message, Label::new(reply.escape.span(), label))
     };
     describe::with_ways(finding, &analysis.sources, replies.iter().copied())

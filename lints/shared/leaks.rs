@@ -1,5 +1,7 @@
 //! For the lints on what client-visible text gives away.
 
+use rustc_hash::FxHashSet;
+
 use super::describe;
 use crate::finding::{Finding, Help, Label, Lint};
 use crate::flow::{Analysis, DisplayForm, Exposed, Reply};
@@ -63,13 +65,16 @@ impl Leak<'_> {
             ..Finding::new(lint, reply.unit, message, Label::new(self.span, label))
         };
         let mut finding = describe::with_ways(finding, &analysis.sources, self.replies.iter().copied());
-        // A reply stands for several failures, and its way may be that of one which leaks nothing.
-        let source =
-            reply.exposures.iter().find(|it| it.span == self.span && it.kind == self.kind).and_then(|it| it.source);
-        if let Some(source) = source.filter(|&source| reply.way.first().is_some_and(|step| step.span != source)) {
-            let own = (!source.contains(self.span)).then(|| Label::new(source, "the failure starts here"));
-            let way = std::mem::replace(&mut finding.way, own.into_iter().collect());
-            finding.further.extend(way.into_iter().skip(1));
+        // A reply stands for several failures, and its way may start at one which leaks nothing.
+        let here =
+            |reply: &&Reply| reply.exposures.iter().find(|it| it.span == self.span && it.kind == self.kind)?.source;
+        let sources: FxHashSet<Span> = self.replies.iter().filter_map(here).collect();
+        if let Some(source) = here(&reply) {
+            if reply.way.first().is_some_and(|step| step.span != source) {
+                let own = (!source.contains(self.span)).then(|| Label::new(source, describe::START));
+                finding.further.extend(std::mem::replace(&mut finding.way, own.into_iter().collect()));
+            }
+            finding.further.retain(|label| label.text != describe::START || sources.contains(&label.span));
         }
         finding
     }

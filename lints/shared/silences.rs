@@ -28,7 +28,7 @@ impl Site<'_> {
         let source =
             source.filter(|&source| source != Span::default() && !span.contains(source) && !source.contains(span));
         Finding {
-            way: source.map(|source| Label::new(source, "the failure starts here")).into_iter().collect(),
+            way: source.map(|source| Label::new(source, describe::START)).into_iter().collect(),
             tools: self.tools,
             ..Finding::new(lint, unit, message, Label::new(span, label))
         }

@@ -30,9 +30,9 @@ pub struct Finding {
     pub suggestions: Vec<Rc<Suggestion>>,
     /// The tools that it affects.
     pub tools: Vec<ToolId>,
-    /// Findings of one lint with the same subject, such as a tool, are shown as one: the first in the source, with
-    /// the rest as its `others`. Until then each can be suppressed alone.
-    pub subject: Option<Span>,
+    /// Findings of one lint with the same subject, such as a tool and its aliases, are shown as one: the first in the
+    /// source, with the rest as its `others`. Until then each can be suppressed alone.
+    pub subject: Option<Vec<Span>>,
     /// Findings of one lint with the same cause may be folded into a note for people.
     pub cause: Option<Span>,
 }

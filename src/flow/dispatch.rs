@@ -24,7 +24,8 @@ use crate::value::{Blame, StepKind};
 pub(super) struct Dispatcher {
     pub handler: Handler,
     pub server: Option<ServerId>,
-    names: IndexMap<Name, Span>,
+    /// With each place at which the name is tested.
+    names: IndexMap<Name, Vec<Span>>,
     looks_up_names: bool,
     /// Whether it serves other requests too.
     pub tests_method: bool,
@@ -96,11 +97,11 @@ impl Survey {
     }
 
     fn study(&mut self, handler: Handler) -> Dispatcher {
-        let (mut names, mut routes, mut routers) = (IndexMap::new(), Vec::new(), Vec::new());
+        let (mut names, mut routes, mut routers) = (IndexMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
         let (mut looks_up_names, mut tests_method) = (false, false);
         for effect in self.ask(&handler, Scenario::AnyTool).run.effects {
             match effect {
-                Effect::TestedName(name, span) => drop(names.insert(name, span)),
+                Effect::TestedName(name, span) => names.entry(name).or_default().push(span),
                 Effect::LookedUpName => looks_up_names = true,
                 Effect::TestedMethod => tests_method = true,
                 Effect::Routed(server, router) => {
@@ -174,13 +175,15 @@ impl Survey {
     fn ask_by_name(&mut self, dispatcher: &Dispatcher, routed: &FxHashSet<Name>) -> Vec<(Option<Name>, Span, Served)> {
         let handler = &dispatcher.handler;
         let mut runs = Vec::new();
-        for (&name, &span) in dispatcher.names.iter().filter(|(name, _)| !routed.contains(name)) {
-            runs.push((Some(name), span, self.ask(handler, Scenario::Tool(name))));
+        for (&name, tests) in dispatcher.names.iter().filter(|(name, _)| !routed.contains(name)) {
+            let served = self.ask(handler, Scenario::Tool(name));
+            // Another transport may have reached the same tool.
+            let known = tests.iter().copied().find(|&test| self.has_tool(name, test));
+            runs.push((Some(name), known.unwrap_or_else(|| served.deciding_test(tests)), served));
         }
         if dispatcher.looks_up_names || dispatcher.is_proxy() {
             let unnamed = self.ask(handler, Scenario::UnnamedTool);
-            let has_table = unnamed.run.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler));
-            let stored = if has_table { self.find_stored(handler.unit) } else { IndexMap::new() };
+            let stored = if unnamed.calls_stored_handler() { self.find_stored(handler.unit) } else { IndexMap::new() };
             runs.extend(stored.is_empty().then_some((None, handler.name_span, unnamed)));
             for ((name, span), function) in stored {
                 runs.push((Some(name), span, self.ask(handler, Scenario::StoredTool(name, function))));
@@ -218,11 +221,12 @@ impl Survey {
             let is_dispatched = has(|it| it.history.is_dispatched());
             let is_tool = match name {
                 Some(_) if !refusals.is_empty() && !is_refused => true,
+                Some(name) if !dispatcher.names.contains_key(&name) => served.calls_stored_handler() || is_dispatched,
                 Some(_) => served.choices().next().is_some() && (!is_refused || is_dispatched),
                 None => is_proxy || is_dispatched || has(|it| it.channel == Channel::Success),
             };
             if is_tool {
-                let homes = self.homes(&served, &callers).or(handler.extent);
+                let homes = self.homes(dispatcher, &served, &callers).or(handler.extent);
                 let audience = Audience::new(handler.unit, dispatcher.server, Occasion::ToolCall, &homes);
                 let id = self.add_served_tool(handler, name, span, &served.outcomes, audience);
                 let effects = &served.run.effects;
@@ -236,14 +240,21 @@ impl Survey {
         }
     }
 
-    fn homes(&self, served: &Served, callers: &FxHashMap<FunctionId, FxHashSet<&[FunctionId]>>) -> Homes {
-        let steps = served.outcomes.all.iter().flat_map(|outcome| outcome.history.steps());
-        let arms: FxHashSet<Span> =
-            steps.filter(|step| step.kind == StepKind::Dispatched).map(|step| step.span).collect();
+    fn homes(
+        &self,
+        dispatcher: &Dispatcher,
+        served: &Served,
+        callers: &FxHashMap<FunctionId, FxHashSet<&[FunctionId]>>,
+    ) -> Homes {
+        let arms = served.arms();
         let choices = || served.choices().filter(|(arm, _)| arms.contains(arm));
         let own = choices().flat_map(|(_, callees)| callees).filter(|callee| callers[callee].len() == 1);
+        let refuses_too = |function: &Span| {
+            dispatcher.for_unknown_tool.all.iter().filter_map(|it| it.span).any(|it| function.contains(it))
+        };
+        let functions = own.map(|&id| self.evaluator.program.function(id).syntax.span);
         Homes {
-            functions: own.map(|&id| self.evaluator.program.function(id).syntax.span).collect(),
+            functions: functions.filter(|function| !refuses_too(function)).collect(),
             arms: choices().map(|(arm, _)| arm).collect(),
         }
     }
@@ -287,6 +298,29 @@ impl Dispatcher {
 }
 
 impl Served {
+    fn calls_stored_handler(&self) -> bool {
+        self.run.effects.iter().any(|effect| matches!(effect, Effect::CalledStoredHandler))
+    }
+
+    /// The arms out of which its outcomes come.
+    fn arms(&self) -> FxHashSet<Span> {
+        let steps = self.outcomes.all.iter().flat_map(|outcome| outcome.history.steps());
+        steps.filter(|step| step.kind == StepKind::Dispatched).map(|step| step.span).collect()
+    }
+
+    /// Of the tests of a name, the one just before such an arm. Others may only pick a hint or a permission.
+    fn deciding_test(&self, tests: &[Span]) -> Span {
+        let mut arms = self.arms();
+        if arms.is_empty() {
+            arms.extend(self.choices().map(|(arm, _)| arm));
+        }
+        let distance = |test: &Span| {
+            let after = arms.iter().filter(|arm| arm.file == test.file);
+            after.filter_map(|arm| arm.lo.checked_sub(test.hi)).min().unwrap_or(u32::MAX)
+        };
+        tests.iter().rev().copied().min_by_key(distance).unwrap_or_default()
+    }
+
     /// The arms that the tool's name chose, with the functions that each called.
     fn choices(&self) -> impl Iterator<Item = (Span, &[FunctionId])> {
         self.run.effects.iter().filter_map(|effect| {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::display_form::display_form;
-use super::eval::is_database_type;
+use super::eval::{is_boxed_error, is_database_type};
 use super::{DisplayForm, Exposed, Exposure, phrases, wire};
 use crate::program::Program;
 use crate::source::Span;
@@ -116,7 +116,9 @@ fn exposed(alt: &Alt) -> Option<Exposed> {
         Origin::ServerPath => Some(Exposed::ServerPath),
         Origin::Own if unknown.ty.is_path() => Some(Exposed::ServerPath),
         Origin::CallersQuery => None,
-        Origin::Database if is_error && !unknown.ty.is_known() => Some(Exposed::DatabaseError),
+        Origin::Database if is_error && (!unknown.ty.is_known() || is_boxed_error(unknown.ty.head)) => {
+            Some(Exposed::DatabaseError)
+        }
         _ => (is_error && is_database_type(unknown.ty.head)).then_some(Exposed::DatabaseError),
     }
 }

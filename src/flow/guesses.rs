@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::program::AdtDef;
 use crate::protocol::TOOLS_CALL;
 use crate::source::Name;
+use crate::syntax::Adt;
 use crate::value::Origin;
 
 /// The members by which an implementor of a tool trait says what it is called.
@@ -90,6 +91,12 @@ pub fn is_tool_trait(name: &str) -> bool {
         matches!(word.as_str(), "provider" | "registry" | "router" | "backend" | "server" | "source" | "manager")
     });
     is_one_tool && !is_many
+}
+
+/// Whether a struct holds a tool's name beside its handler.
+pub fn is_tool_record(adt: &Adt) -> bool {
+    let has = |names: &str| adt.variants[0].fields.iter().any(|field| is_among(&field.name, names));
+    !adt.is_enum && adt.name.contains("Tool") && has("name") && has("handler call callback run func execute invoke")
 }
 
 /// Whether a database method of this name is given the text of a query.

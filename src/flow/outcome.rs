@@ -146,8 +146,9 @@ impl Outcomes {
 /// The history of `inner`, with what happened after it was wrapped in `outer`.
 pub(super) fn longer(inner: &Alt, outer: &Alt) -> History {
     let (own, around) = (&inner.history, &outer.history);
+    let borrowed = steps_of_neighbour(inner, outer);
     match own.first_span() {
-        None if own.cause.is_none() && !own.role.is_failure() => around.clone(),
+        None if own.cause.is_none() && !own.role.is_failure() && borrowed == 0 => around.clone(),
         first if first == around.first_span() && own.cause == around.cause => around.clone(),
         _ => {
             let steps = around.steps();
@@ -156,9 +157,23 @@ pub(super) fn longer(inner: &Alt, outer: &Alt) -> History {
             let sequel = shared.map(|at| at + 1).or(steps.iter().position(|step| Some(step.span) == outer.span()));
             let start =
                 History { cause: own.cause.or(around.cause.filter(|_| !around.role.is_failure())), ..own.clone() };
-            steps[sequel.unwrap_or(0)..].iter().fold(start, |history, step| history.then(step.kind, step.span))
+            let later = steps.iter().skip(sequel.unwrap_or(0).max(borrowed));
+            later.fold(start, |history, step| history.then(step.kind, step.span))
         }
     }
+}
+
+/// How many steps `outer` has from a failure that it may hold in the place of `inner`.
+fn steps_of_neighbour(inner: &Alt, outer: &Alt) -> usize {
+    let is_source =
+        |alt: &&Alt| alt.history.role.is_failure() && alt.history.first_span() == outer.history.first_span();
+    let mut count = 0;
+    outer.for_each_part(|part| {
+        if part.len() > 1 && part.iter().any(|alt| alt.identity == inner.identity) {
+            count = part.iter().find(is_source).map_or(count, |source| source.history.steps().len());
+        }
+    });
+    count
 }
 
 fn present(entries: &Entries, keys: &[&str]) -> Value {

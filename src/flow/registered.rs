@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::UnitId;
 use super::entries::{Declared, Entries, Handler};
 use super::eval::{Effect, Registration, tool_name};
 use super::survey::Survey;
+use super::{UnitId, guesses};
 use crate::program::{FunctionId, Head, Resolved};
 use crate::sdk::InUse;
 use crate::source::{Name, Span};
@@ -50,8 +50,14 @@ impl Survey {
     /// The handlers that the crate puts into tables of its own, with their names.
     pub fn find_stored(&mut self, unit: UnitId) -> IndexMap<(Name, Span), Value> {
         let crates = self.dependents(unit);
-        let mut functions =
-            self.program().functions_where(&crates, |code| code.mentions("insert") && code.text().contains("::new("));
+        let program = &self.evaluator.program;
+        let adts = crates.iter().flat_map(|&id| &program.krate(id).adts).map(|&id| program.adt(id));
+        let records: Vec<Name> =
+            adts.filter(|adt| guesses::is_tool_record(&adt.syntax)).map(|adt| adt.syntax.name).collect();
+        let mut functions = program.functions_where(&crates, |code| {
+            (code.mentions("insert") && code.text().contains("::new("))
+                || records.iter().any(|name| code.mentions(name))
+        });
         let mut found = IndexMap::new();
         for _ in 0..=MAX_CLIMB {
             for id in std::mem::take(&mut functions) {

@@ -112,6 +112,10 @@ impl Survey {
         id
     }
 
+    pub fn has_tool(&self, name: Name, span: Span) -> bool {
+        self.tools.contains_key(&(Some(name), span))
+    }
+
     pub fn tool(&self, id: ToolId) -> &Tool {
         &self.tools[id.0]
     }

@@ -13,7 +13,7 @@ pub(super) fn duplicates(findings: Vec<Finding>) -> Vec<Finding> {
 }
 
 pub(super) fn by_subject(findings: Vec<Finding>) -> Vec<Finding> {
-    merge(findings, |finding| finding.subject.ok_or(finding.primary.span))
+    merge(findings, |finding| finding.subject.clone().ok_or(finding.primary.span))
 }
 
 fn merge<K: Hash + Eq>(findings: Vec<Finding>, key: impl Fn(&Finding) -> K) -> Vec<Finding> {

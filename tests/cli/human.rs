@@ -95,3 +95,19 @@ fn tools_are_listed_in_a_table() {
         "TOOL  DECLARED AT      SDK         FAILS AS\nread  src/lib.rs:6:14  rmcp 1.2.0  protocol error\n"
     );
 }
+
+#[test]
+fn a_tool_is_listed_at_the_test_that_chooses_its_code() {
+    let server = r#"use serde_json::{Value, json};
+        fn answer(request: Value) -> Option<Value> {
+            let name = request["params"]["name"].as_str().filter(|_| request["method"] == "tools/call")?;
+            let text = match name {
+                "notes" => "none so far",
+                _ => return None,
+            };
+            count(name == "notes");
+            Some(json!({ "jsonrpc": "2.0", "id": 1, "result": { "content": text } }))
+        }"#;
+    let run = Project::empty().file("server.rs", server).run("server.rs --list-tools");
+    assert!(run.stdout.contains("server.rs:5:"), "{}", run.stdout);
+}

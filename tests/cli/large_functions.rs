@@ -1,4 +1,4 @@
-//! A large function that gives nothing back is first tried with blurred arguments. What it does must still be seen.
+//! A large function sees its arguments blurred. What decides its outcome must still be seen.
 
 use crate::project::{Project, with_tool};
 
@@ -31,4 +31,17 @@ fn a_panic_in_one_is_found() {
     let log = format!("fn log(error: std::io::Error, label: String) {{ {} }}", large("let _short = &label[..8];"));
     let body = r#"if let Err(error) = std::fs::read("a") { log(error, a) } Ok(String::new())"#;
     Project::with_lib(with_tool(body, &log)).run("").says("tool `hard` can panic");
+}
+
+#[test]
+fn a_request_with_a_constant_name_reaches_only_its_arm() {
+    let arms = large(r#"match request["name"].as_str() { Some("safe") => Ok(String::new()), _ => Err(no()) }"#);
+    let items = format!(
+        r#"fn no() -> ErrorData {{ ErrorData::internal_error("the shelf is full", None) }}
+        fn forward(request: Value) -> Result<String, ErrorData> {{ {arms} }}"#
+    );
+    let run =
+        |name| Project::with_lib(with_tool(&format!(r#"forward(json!({{ "name": "{name}" }}))"#), &items)).run("");
+    run("safe").never_says("tool `hard`");
+    run("other").says("tool `hard`");
 }

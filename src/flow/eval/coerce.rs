@@ -52,9 +52,7 @@ impl Evaluator {
                 alt.with_shape(Shape::List(List { items, ..*list })).into()
             }
             // An error that is only a string, in a `Box<dyn Error>` or the like.
-            (Shape::Text(_), Head::Extern(krate, name))
-                if alt.history.role == Role::Error && is_boxed_error(&krate, &name) =>
-            {
+            (Shape::Text(_), head) if alt.history.role == Role::Error && is_boxed_error(head) => {
                 let fields = [("message".into(), kept())].into();
                 alt.with_shape(Shape::Record(Record { tag: Tag::Report, fields, span })).into()
             }
@@ -66,7 +64,7 @@ impl Evaluator {
     fn is_more_telling(&self, alt: &Alt, declared: &Ty) -> bool {
         match declared.head {
             Head::Dyn(_) => matches!(alt.ty().head, Head::Adt(_)),
-            Head::Extern(krate, name) => is_boxed_error(&krate, &name) && alt.ty().head != Head::Text,
+            head @ Head::Extern(..) => is_boxed_error(head) && alt.ty().head != Head::Text,
             head => head == alt.ty().head && declared.arguments().is_empty(),
         }
     }
@@ -93,9 +91,7 @@ impl Evaluator {
             alt.history.role == Role::Error && !matches!(alt.history.cause, Some(Origin::Unfollowed));
         let (_, conversion) = conversions.iter().find(|(from, _)| is_exact(from.head)).or_else(|| {
             let mut external = conversions.iter().filter(|(from, _)| matches!(from.head, Head::Extern(..)));
-            let boxed = external
-                .clone()
-                .find(|(from, _)| matches!(from.head, Head::Extern(krate, name) if is_boxed_error(&krate, &name)));
+            let boxed = external.clone().find(|(from, _)| is_boxed_error(from.head));
             let blanket = conversions.iter().find(|(from, _)| !from.is_known());
             match source {
                 _ if !is_foreign_error => None,
@@ -126,6 +122,8 @@ pub(super) fn continuing(made: &Value, failure: &History) -> Value {
     })
 }
 
-fn is_boxed_error(krate: &str, name: &str) -> bool {
-    matches!((krate, name), ("anyhow" | "std" | "", "Error") | (_, "Report" | "BoxError"))
+/// Whether it can hold any error, and shows as that error does.
+pub fn is_boxed_error(head: Head) -> bool {
+    let Head::Extern(krate, name) = head else { return false };
+    matches!((krate.as_str(), name.as_str()), ("anyhow" | "std" | "", "Error") | (_, "Report" | "BoxError"))
 }

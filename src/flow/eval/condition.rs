@@ -244,7 +244,11 @@ impl Evaluator {
                 Truth::No
             }
             _ if let (Some(a), Some(b)) = (code_of(a), code_of(b)) => (a == b).into(),
-            _ if let (Some((a, _)), Some((b, _))) = (a.as_literal(), b.as_literal()) => (a == b).into(),
+            _ if let (Some((first, _)), Some((second, _))) = (a.as_literal(), b.as_literal()) => {
+                // A text that the tool's name chose, and that now chooses in turn, is the name behind an alias.
+                let is_alias = a.history.is_dispatched() && a.history.role == Role::Plain && a.history.cause.is_none();
+                if first == second && is_alias { Truth::Dispatch } else { (first == second).into() }
+            }
             (Shape::Record(first), Shape::Record(second))
                 if first.tag.is_comparable() && second.tag.is_comparable() =>
             {

@@ -116,8 +116,13 @@ impl Evaluator {
                     span,
                 )
             }
+            // Whatever it is given, a pattern with it parses.
+            (_, "escape") if krate.contains("regex") || owner.contains("regex") => {
+                Value::unknown(Ty::of(Head::Text), Origin::Own)
+            }
             ("String", "from_utf8_lossy") => Value::unknown(Ty::of(Head::Text), call.derived_origin()),
             (_, "to_writer" | "to_writer_pretty") if is_serde => {
+                self.note_handed_on(&[last], span);
                 by_machinery(Value::unit(), Ty::external("serde_json", "Error"), span)
             }
             ("Backtrace", "capture" | "force_capture" | "new") => Value::unknown(Ty::default(), Origin::Backtrace),

@@ -53,6 +53,10 @@ impl Evaluator {
             ("join" | "with_extension", 1) if receiver.iter().any(is_server_path) => {
                 Value::unknown(Ty::external("std", "PathBuf"), Origin::ServerPath)
             }
+            ("truncate", 1) => {
+                self.note_truncation(call);
+                self.unknown_method(name, call)
+            }
             ("backtrace", 0) => Value::unknown(Ty::default(), Origin::Backtrace),
             ("to_string", 0) => self.text_of(receiver, span),
             ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => {
@@ -164,6 +168,9 @@ impl Evaluator {
             let (all, any) = (text.iter().all(is_refusal), text.iter().any(is_refusal));
             return (all == any).then_some(all);
         }
+        if method == "contains" && text.only()?.history.role.is_failure() && shows_only_name(text) {
+            return Some(opening(text.only()?).contains(part.as_str()));
+        }
         if let (Shape::Text(pieces), "starts_with") = (&text.only()?.shape, method)
             && let Some(Piece::Literal(start, _)) = pieces.first().filter(|_| pieces.len() > 1)
         {
@@ -177,6 +184,18 @@ impl Evaluator {
             "ends_with" => text.ends_with(part.as_str()),
             _ => text.contains(part.as_str()),
         })
+    }
+}
+
+/// Whether a text holds nothing but literals and the tool's name.
+fn shows_only_name(text: &Value) -> bool {
+    let is_name = |piece: &Piece| matches!(piece, Piece::Shown(value, _) if value.origin() == Origin::ToolName);
+    match text.only().map(|alt| &alt.shape) {
+        Some(Shape::Text(pieces)) => match &pieces[..] {
+            [Piece::Shown(inner, _)] => shows_only_name(inner),
+            _ => pieces.iter().any(is_name) && pieces.iter().all(|it| is_name(it) || matches!(it, Piece::Literal(..))),
+        },
+        _ => false,
     }
 }
 

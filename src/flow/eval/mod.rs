@@ -39,6 +39,7 @@ use crate::syntax::Expr;
 use crate::value::Value;
 use locals::{Bindings, Locals};
 
+pub use coerce::is_boxed_error;
 pub use deliver::Delivering;
 pub use effect::{CodeUse, Effect, Refusal, Registration, ResultUse};
 pub use foreign::is_database_type;

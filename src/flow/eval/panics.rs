@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::mark::Mark;
-use super::wrappers::Sides;
+use super::wrappers::{Sides, is_lookup};
 use super::{Effect, Evaluator};
 use crate::flow::{PanicKind, guesses, phrases};
 use crate::program::{Head, Ty};
@@ -48,12 +48,22 @@ fn outside(origin: Origin) -> Option<Origin> {
     matches!(origin.derived(), Origin::Argument | Origin::Io).then(|| origin.derived())
 }
 
+/// Whether an offset is a constant, or the lesser of one and something else.
+fn is_fixed(offset: &Expr) -> bool {
+    match &offset.kind {
+        ExprKind::Int(number) => *number > 1,
+        ExprKind::Method(call) if call.name == "min" => is_fixed(&call.receiver) || call.arguments.iter().any(is_fixed),
+        ExprKind::Call(callee, arguments) => {
+            matches!(&callee.kind, ExprKind::Path(path) if path.last() == "min") && arguments.iter().any(is_fixed)
+        }
+        _ => offset.as_identifier().is_some_and(|name| name.starts_with(char::is_uppercase)),
+    }
+}
+
 impl Evaluator {
     pub(super) fn note_unwrap(&mut self, sides: &Sides, call: Call) {
         let Some(&receiver) = call.places.first() else { return };
-        let is_lookup =
-            matches!(&receiver.without_adapters().kind, ExprKind::Method(it) if guesses::is_lookup(&it.name));
-        let is_option = is_lookup || sides.bad.iter().any(|alt| alt.tag() == Some(Tag::None));
+        let is_option = is_lookup(receiver) || sides.bad.iter().any(|alt| alt.tag() == Some(Tag::None));
         let failures = sides.errors().or(sides.bad.filter(|alt| alt.tag() == Some(Tag::None)));
         let cause = |alt: &Alt| Some((outside(alt.history.cause?)?, alt.history.first_span()));
         let Some((origin, source)) = failures.iter().find_map(cause) else { return };
@@ -128,10 +138,6 @@ impl Evaluator {
 
     pub(super) fn note_slice(&mut self, base: &Expr, text: &Value, range: &Expr, span: Span) {
         let ExprKind::Range { start, end, .. } = &range.kind else { return };
-        let is_fixed = |bound: &Expr| match bound.kind {
-            ExprKind::Int(offset) => offset > 1,
-            _ => bound.as_identifier().is_some_and(|name| name.starts_with(char::is_uppercase)),
-        };
         // A start is mostly the length of a prefix that some test has shown.
         let has_fixed_bound = match (start.as_deref().is_some_and(is_fixed), end.as_deref().is_some_and(is_fixed)) {
             (true, false) => self.frame.tests.is_empty(),
@@ -139,9 +145,24 @@ impl Evaluator {
             // Two bounds pick a field of a fixed format, such as a date's.
             _ => false,
         };
+        if has_fixed_bound {
+            self.note_cut(base, text, span);
+        }
+    }
+
+    pub(super) fn note_truncation(&mut self, call: Call) {
+        if let [base, length] = call.places
+            && is_fixed(length)
+        {
+            self.note_cut(base, &call.arguments[0], call.span);
+        }
+    }
+
+    /// Notes that `base`, whose value is `text`, is cut at a fixed byte offset.
+    fn note_cut(&mut self, base: &Expr, text: &Value, span: Span) {
         let is_free_text = |alt: &&Alt| alt.unknown().is_some() && alt.ty().head == Head::Text;
         let Some(origin) = text.iter().filter(is_free_text).find_map(|alt| outside(alt.origin)) else { return };
-        if !has_fixed_bound || base.subject().is_none_or(|name| guesses::is_ascii_by_name(&name)) {
+        if base.subject().is_none_or(|name| guesses::is_ascii_by_name(&name)) {
             return;
         }
         // A test of the length does not keep the cut out of the middle of a character.

@@ -164,10 +164,16 @@ impl Evaluator {
     }
 }
 
-/// A part of a failure stems from that failure too.
+/// A part of a failure stems from that failure too. A report in anything else has come the same way.
 fn part_of(whole: &Alt, part: &Value) -> Value {
     if !whole.history.role.is_failure() {
-        return part.clone();
+        let is_report = |alt: &Alt| alt.interest >= Interest::Outcome && alt.history.trail.is_none();
+        return match &whole.history.trail {
+            Some(trail) if !whole.tag().is_some_and(Tag::is_wrapper) => {
+                part.retraced(&|alt| is_report(alt).then(|| History { trail: Some(trail.clone()), ..alt.history }))
+            }
+            _ => part.clone(),
+        };
     }
     part.retraced(&|alt| match alt.history.role {
         Role::Fallback => None,

@@ -1,7 +1,7 @@
 //! Builds structs, variants and JSON objects, and notices those that are errors or responses on the wire.
 
 use super::{Bindings, CodeUse, Effect, Evaluator};
-use crate::flow::wire;
+use crate::flow::{guesses, wire};
 use crate::program::{AdtId, Head, Resolved, Scope, Ty};
 use crate::protocol::{CodeRange, TOOLS_CALL};
 use crate::sdk::Codes;
@@ -64,8 +64,12 @@ impl Evaluator {
             let ty = self.program.field_type(&Ty::of(Head::Adt(id)), index, *name);
             *value = self.coerce(value, &ty, span);
         }
-        // Each choice for a flattened field gives other keys, such as `result` or `error`.
         let adt = self.program.adt(id);
+        if guesses::is_tool_record(&adt.syntax) {
+            let tool = Value::record(Tag::Variant(id, index), fields.clone(), span);
+            self.note_stored_handler(&tool, &tool);
+        }
+        // Each choice for a flattened field gives other keys, such as `result` or `error`.
         let is_flattened = |name: Name| adt.serde().variants[index].fields.contains(&(name, None));
         let Some(at) = fields.iter().position(|(name, value)| value.len() > 1 && is_flattened(*name)) else {
             return self.build_record(Tag::Variant(id, index), fields, span);

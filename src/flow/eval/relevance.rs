@@ -141,12 +141,15 @@ fn is_request_part(alt: &Alt) -> bool {
     matches!(alt.origin, Origin::Request | Origin::ToolName)
 }
 
-/// Whether it is a text that the function spells out itself, most likely to test for it.
+/// Whether it is, or has as its `name`, a text that the function spells out itself, most likely to test for it.
 fn is_selector(argument: &Value, function: &Function) -> bool {
-    let literal = argument.only().and_then(|alt| alt.as_literal()).filter(|(text, _)| !text.is_empty());
-    literal
-        .zip(function.body.as_ref())
-        .is_some_and(|((text, _), body)| body.code.text().contains(&format!("\"{text}\"")))
+    let Some(body) = &function.body else { return false };
+    let is_spelt = |alt: &Alt| {
+        alt.as_literal().is_some_and(|(text, _)| !text.is_empty() && body.code.text().contains(&format!("\"{text}\"")))
+    };
+    let selects = |value: &Value| value.iter().all(|alt| alt.as_literal().is_some()) && value.iter().any(is_spelt);
+    let is_request = |alt: &Alt| alt.record().and_then(|record| record.field("name")).is_some_and(selects);
+    selects(argument) || argument.iter().all(is_request)
 }
 
 /// A text or a constant, which may become an error's message or code.

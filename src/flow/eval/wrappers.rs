@@ -5,8 +5,10 @@ use super::call::Call;
 use super::collections::is_callable;
 use super::mark::{Mark, as_default};
 use super::pattern::failure_groups;
+use crate::flow::guesses;
 use crate::program::{Head, Ty};
 use crate::source::Span;
+use crate::syntax::{Expr, ExprKind};
 use crate::value::{Alt, History, Origin, Role, Shape, StepKind, Tag, Unknown, Value};
 
 /// A value, taken as an `Option` or a `Result`.
@@ -70,6 +72,8 @@ pub(super) fn option_sides(value: &Value) -> Sides {
             Sides { good: good.clone(), bad: Value::Never }
         }
         _ if alt.tag() == Some(Tag::None) => Sides { good: Value::Never, bad: alt.clone().into() },
+        // What `as_str` gives for a JSON string.
+        Shape::Text(_) => Sides { good: alt.clone().into(), bad: Value::Never },
         Shape::Unknown(unknown) => {
             let cause = match unknown.failure.unwrap_or(unknown.origin) {
                 Origin::ToolName => Some(Origin::Request),
@@ -113,6 +117,11 @@ fn kind_of(value: &Value) -> Option<Tag> {
     })
 }
 
+/// Whether it ends in a call such as `as_str()`, which gives an option.
+pub(super) fn is_lookup(expr: &Expr) -> bool {
+    matches!(&expr.without_adapters().kind, ExprKind::Method(call) if guesses::is_lookup(&call.name))
+}
+
 fn takes_argument(function: &Value) -> bool {
     !matches!(function.first().map(|alt| &alt.shape), Some(Shape::Closure(closure)) if closure.syntax.parameters.is_empty())
 }
@@ -132,6 +141,7 @@ impl Evaluator {
             "map" | "and_then" | "unwrap" | "expect" | "unwrap_or" | "unwrap_or_default" | "map_or" | "or"
             | "context" | "with_context" | "wrap_err" | "wrap_err_with" | "is_ok" | "is_err" | "is_some"
             | "is_none" => kind_of(receiver),
+            "filter" if call.places.first().is_some_and(|place| is_lookup(place)) => Some(Tag::Some),
             "filter" | "transpose" | "flatten" | "inspect" => Some(kind_of(receiver)?),
             _ => return None,
         };

@@ -55,8 +55,8 @@ the caller's argument is reported only if it names a common kind of handle.
 const EXPIRY: &[&str] = &["expired"];
 
 const HANDLES: &str = "\
-    basket cart checkpoint confirmation continuation cursor draft handle lease pagination reservation session snapshot \
-    ticket transaction upload";
+    basket cart checkpoint claim confirmation continuation cursor draft handle lease pagination reservation session \
+    snapshot ticket transaction upload";
 
 /// Things that expire and that no call of a tool renews.
 const NOT_HANDLES: &str = "\

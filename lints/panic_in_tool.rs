@@ -13,8 +13,8 @@ pub static LINT: Lint = Lint {
     spec: SpecSection::ToolErrors,
     documentation: Documentation {
         what_it_does: "
-Finds `unwrap`, `expect`, `panic!`, `todo!` and the slicing of a string at a fixed byte offset, in a tool or in what it
-calls, where the outcome depends on the tool's arguments or on I/O.
+Finds `unwrap`, `expect`, `panic!`, `todo!` and the slicing or truncating of a string at a fixed byte offset, in a tool
+or in what it calls, where the outcome depends on the tool's arguments or on I/O.
 
 Unlike Clippy's `unwrap_used`, it passes over locks, constant regexes, serializing the server's own data, parses that
 cannot fail and values that were checked before. Nothing is reported if panics are caught around the dispatch.

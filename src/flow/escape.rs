@@ -70,7 +70,9 @@ impl Refusals<'_> {
         // A lookup that finds nothing is handled before anything leaves a function.
         let lookup = handled(way.split(|step| step.kind.is_exit()).next().unwrap_or_default());
         let presumed = self.branches.first().filter(|_| self.is_presumed).map(|it| it.ending);
-        way.iter().map(|step| step.span).chain(literals).find_map(ending).or(lookup).or(presumed).or(handled(way))
+        // An answer that is converted further up was given where it first left a function.
+        let first_exit = handled(way).and(way.iter().find(|step| step.kind.is_exit())).map(|step| step.span);
+        way.iter().map(|step| step.span).chain(literals).find_map(ending).or(lookup).or(presumed).or(first_exit)
     }
 }
 

@@ -40,7 +40,7 @@ fn read(program: &Program, content: &Value, answers_failure: bool) -> Content {
             Shape::Record(_) if let Some(data) = wire::get(&wire::entries(program, alt), "data") => data.clone(),
             Shape::Record(record) => match (wire::get(&wire::entries(program, alt), "text"), &record.fields[..]) {
                 (Some(text), fields) if fields.len() <= FEW_KEYS => text.clone(),
-                (_, [(name, only)]) if *name == "0" && record.tag != Tag::Err => only.clone(),
+                (_, [(name, only)]) if guesses::is_payload_field(name) && record.tag != Tag::Err => only.clone(),
                 _ => Value::Never,
             },
             Shape::Unknown(_) if alt.history.role == Role::Error => return alt.clone().into(),

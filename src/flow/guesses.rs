@@ -171,6 +171,13 @@ pub fn asks_completeness(name: &str) -> bool {
     has_any(name, &["complete", "done", "finished", "terminal", "final", "pending", "needs", "poll"])
 }
 
+/// Whether a function of this name waits for the answer to a request that was sent before.
+pub fn reads_response(name: &str) -> bool {
+    let words = words(name);
+    let has = |list| words.iter().any(|word| is_among(word, list));
+    has("read recv receive wait await next") && has("response reply")
+}
+
 pub fn is_tool_result_type(name: &str) -> bool {
     name.contains("Tool") && (name.ends_with("Result") || name.ends_with("Response"))
 }
@@ -222,6 +229,11 @@ pub fn is_secret_field(name: &str) -> bool {
 
 pub fn is_secret_variable(name: &str) -> bool {
     is_secret_field(&name.to_lowercase()) || name.ends_with("_TOKEN") || name.ends_with("_SECRET")
+}
+
+/// Whether the only field of a wrapper, if it has this name, is what the tool gives.
+pub fn is_payload_field(name: &str) -> bool {
+    matches!(name, "0" | "result" | "output" | "message" | "response" | "value")
 }
 
 /// Whether an object with this key is a verdict, of which an error is a part.

@@ -46,6 +46,7 @@ pub fn cause_by_wording(message: &str) -> Option<Origin> {
             "tool name is required",
             "requeststate",
             "inputresponses",
+            "elicitation response",
         ],
     );
     [

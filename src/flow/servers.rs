@@ -3,7 +3,7 @@
 use super::entries::{Declared, Handler};
 use super::survey::Survey;
 use super::{Entrance, Server, ServerId, UnitId, WrittenEntrance};
-use crate::program::{Head, ImplDef, ModuleId, Owner, Resolved, Scope};
+use crate::program::{Head, ImplDef, Member, ModuleId, Owner, Resolved, Scope, Ty};
 use crate::sdk::InUse;
 use crate::source::{Name, Span};
 use crate::syntax::{Attribute, Expr, ExprKind, Function, Path, PatternKind};
@@ -18,12 +18,27 @@ impl Survey {
         let mut found = Vec::new();
         for id in self.program().krate(krate).impls.clone() {
             let block = self.program().impl_def(id);
-            if let Some(entrance) = generated_entrance(&block) {
-                let owner = self.program().impl_scope(id).self_ty.head;
-                found.push((owner, self.add_server(sdk, block.module, entrance)));
+            let Some(entrance) = generated_entrance(&block) else { continue };
+            let owner = self.program().impl_scope(id).self_ty;
+            if !self.has_own_router(&owner, &entrance) {
+                found.push((owner.head, self.add_server(sdk, block.module, entrance)));
             }
         }
         found
+    }
+
+    /// The macro also takes a router of the workspace's own, which may lack the methods that a rewrite calls.
+    fn has_own_router(&mut self, server: &Ty, entrance: &Entrance) -> bool {
+        let Entrance::Generated { router, .. } = entrance else { return false };
+        let program = self.program();
+        let written = router.map_or("tool_router", |router| program.sources.text(router));
+        let mut words = written.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+        let name = words.find(|word| !word.is_empty()).unwrap_or_default().into();
+        let given = match program.member(server, name) {
+            Some(Member::Function(id)) => program.signature(id, server, &[]).output.clone(),
+            _ => Ty::default(),
+        };
+        [program.field_type(server, 0, name), given].iter().any(|ty| matches!(ty.head, Head::Adt(_)))
     }
 
     /// `routers` are the expressions on which it calls the SDK's router.

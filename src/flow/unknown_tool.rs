@@ -8,7 +8,7 @@ use super::eval::Scenario;
 use super::outcome::{Outcome, OutcomeKey};
 use super::replies::{Audience, blame};
 use super::survey::Survey;
-use super::{Occasion, phrases, text};
+use super::{Occasion, Wording, phrases, text};
 use crate::protocol::{Channel, METHOD_NOT_FOUND};
 use crate::value::{Blame, Origin};
 
@@ -47,8 +47,11 @@ impl Survey {
     /// Whether `outcome` says that there is no such tool, and not that it may not be called.
     fn denies_tool(&self, outcome: &Outcome) -> bool {
         let wordings = text::wordings(&self.evaluator.program, &outcome.text);
-        blame(outcome, &wordings) == Blame::ToolName
-            && !wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()))
+        let details = text::wordings(&self.evaluator.program, &outcome.details);
+        let may_be_policy = wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()));
+        let is_plain_denial = |text: String| phrases::denies_tool(&text) && !phrases::may_refuse_by_policy(&text);
+        let is_said_in_details = details.iter().map(Wording::outline).any(is_plain_denial);
+        blame(outcome, &wordings) == Blame::ToolName && (!may_be_policy || is_said_in_details)
     }
 
     /// Where the method is rewritten before it is tested, the branch for unknown methods seems open to a tool call.

@@ -112,6 +112,10 @@ impl Ty {
         Ty::external("std", "Any")
     }
 
+    pub fn is_json(&self) -> bool {
+        matches!(self.head, Head::Extern(krate, name) if krate == "serde_json" && name == "Value")
+    }
+
     pub fn is_path(&self) -> bool {
         matches!(self.head, Head::Extern(krate, name) if matches!((krate.as_str(), name.as_str()), ("std", "Path") | (_, "PathBuf")))
     }

@@ -26,4 +26,9 @@ impl Station {
     fn board(&self) -> Result<String, String> {
         Err("Expired".to_owned()) //~ vague_error_message
     }
+
+    #[tool]
+    fn collect_luggage(&self) -> Result<String, String> {
+        Err("the claim has expired".to_owned()) //~ expired_handle_without_remedy
+    }
 }

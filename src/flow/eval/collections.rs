@@ -66,6 +66,8 @@ impl Evaluator {
                 let position = if name == "keys" { "0" } else { "1" };
                 Value::list_of(self.any_item(receiver).flat_map(|pair| self.field(pair, position.into(), span)))
             }
+            // None is ever empty, whatever the data.
+            ("chunks" | "chunks_exact" | "chunk_by" | "windows", 1) => Value::list_of(Value::opaque()),
             ("enumerate", 0) => Value::list_of(Value::tuple([Value::opaque(), self.any_item(receiver)])),
             ("zip", 1) => Value::list_of(Value::tuple([self.any_item(receiver), self.any_item(&first)])),
             ("chain", 1) => Value::list_of(self.any_item(receiver).or(self.any_item(&first))),
@@ -172,6 +174,12 @@ impl Evaluator {
         }
         let by_name = call.argument(1).iter().any(|alt| matches!(&alt.shape, Shape::Closure(closure) if closure.captured.iter().any(|(_, value)| value.origin() == Origin::ToolName)))
             || self.effects[first_effect..].iter().any(|effect| matches!(effect, super::Effect::LookedUpName));
+        // What passes has been tested, as it would have been by an `if`.
+        if matches!(name, "filter" | "find" | "take_while" | "retain")
+            && let Some(Shape::Closure(predicate)) = call.argument(1).only().map(|alt| &alt.shape)
+        {
+            self.frame.tests.push(predicate.syntax.body.span);
+        }
         self.has_picked |= by_name && name == "find";
         let found = Value::union(found);
         let missing = Value::none_for(by_name.then_some(Origin::ToolName));

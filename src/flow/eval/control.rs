@@ -1,4 +1,4 @@
-//! Blocks, branches and the ways out of a function.
+//! Branches and the ways out of a function.
 
 use super::condition::Branch;
 use super::mark::Mark;
@@ -7,7 +7,7 @@ use super::wrappers::{option_sides, result_sides};
 use super::{Effect, Evaluator, Locals, Refusal, Scenario};
 use crate::program::{Head, Ty};
 use crate::source::Span;
-use crate::syntax::{Arm, Block, Expr, If, Let, Match, Statement};
+use crate::syntax::{Arm, Expr, If, Match};
 use crate::value::{Alt, Interest, Origin, Shape, StepKind, Tag, Value};
 
 /// Gathers the branches that meet at one point.
@@ -41,68 +41,6 @@ impl Evaluator {
     pub(super) fn resume(&mut self, join: Join, before: Locals) -> Value {
         self.frame.locals = join.locals.unwrap_or(before);
         Value::union(join.values)
-    }
-
-    pub(super) fn block(&mut self, block: &Block) -> Value {
-        let (scope, module) = (self.frame.locals.len(), self.frame.scope.module);
-        if let Some(items) = &block.items {
-            self.frame.scope.module = self.program.block_module(module, items);
-        }
-        let value = match block.label {
-            None => self.statements(block),
-            Some(_) => {
-                let before = self.frame.locals.clone();
-                let (value, mut exits) = self.breakable(block.label, false, |this| this.statements(block));
-                exits.breaks.add(value, std::mem::take(&mut self.frame.locals));
-                self.resume(exits.breaks, before)
-            }
-        };
-        self.frame.locals.truncate(scope);
-        self.frame.scope.module = module;
-        value
-    }
-
-    fn statements(&mut self, block: &Block) -> Value {
-        for statement in &block.statements {
-            // Each branch copies the locals, and each name is looked for among them.
-            self.fuel = self.fuel.saturating_sub(self.frame.locals.len() / 32);
-            if self.fuel == 0 {
-                return self.cut_short(Ty::default(), statement.span());
-            }
-            let goes_on = match statement {
-                Statement::Expr(expr) => !self.eval(expr).is_empty(),
-                Statement::Let(binding) => self.let_statement(binding),
-            };
-            if !goes_on {
-                return Value::Never;
-            }
-        }
-        block.tail.as_deref().map_or_else(Value::unit, |tail| self.eval(tail))
-    }
-
-    fn let_statement(&mut self, binding: &Let) -> bool {
-        let Some(initializer) = &binding.value else {
-            self.bind(&binding.pattern, &Value::opaque());
-            return true;
-        };
-        let ty = self.program.resolve_type(&self.frame.scope, &binding.ty);
-        let outer = std::mem::replace(&mut self.frame.expected, ty);
-        let value = self.eval(initializer);
-        let ty = std::mem::replace(&mut self.frame.expected, outer);
-        let value = self.coerce(&value, &ty, initializer.focus());
-        let Some(otherwise) = &binding.otherwise else {
-            self.bind(&binding.pattern, &value);
-            return !value.is_empty();
-        };
-        let before = self.frame.locals.clone();
-        let fork = self.test_pattern(&binding.pattern, &value, initializer);
-        self.frame.tests.push(initializer.span);
-        if let Some(branch) = fork.no {
-            self.run_branch(branch, otherwise);
-        }
-        let goes_on = fork.yes.is_some();
-        self.frame.locals = fork.yes.map_or(before, |branch| branch.locals);
-        goes_on
     }
 
     pub(super) fn if_expr(&mut self, branch: &If) -> Value {
@@ -172,7 +110,7 @@ impl Evaluator {
         takes_all
     }
 
-    fn run_branch(&mut self, branch: Branch, body: &Expr) -> Value {
+    pub(super) fn run_branch(&mut self, branch: Branch, body: &Expr) -> Value {
         self.frame.locals = branch.locals;
         if self.fuel == 0 {
             return self.cut_short(Ty::default(), body.span);
@@ -278,6 +216,7 @@ fn may_be_answer(value: &Value) -> bool {
     value.iter().any(|alt| {
         alt.interest >= Interest::Outcome
             || matches!(alt.shape, Shape::Text(_))
-            || matches!(alt.tag(), Some(Tag::Json | Tag::Ok))
+            || alt.tag() == Some(Tag::Json)
+            || alt.payload(Tag::Ok).is_some_and(|payload| !payload.is_same(&Value::unit()))
     })
 }

@@ -40,7 +40,8 @@ impl Evaluator {
                 receiver.map(|alt| match &alt.shape {
                     // Of a JSON value it gives an `Option`.
                     Shape::Unknown(unknown) if name == "as_str" && unknown.ty.head != Head::Text => {
-                        alt.with_shape(Shape::Unknown(Unknown { ty: Ty::default(), ..unknown.clone() }))
+                        let ty = unknown.ty.is_json().then(|| Ty::new(Head::Option, [Ty::of(Head::Text)]));
+                        alt.with_shape(Shape::Unknown(Unknown { ty: ty.unwrap_or_default(), ..unknown.clone() }))
                     }
                     Shape::Unknown(unknown)
                         if matches!(name, "display" | "to_string_lossy") && unknown.origin == Origin::Own =>

@@ -1,5 +1,6 @@
 //! An abstract interpreter over the IR. It runs every branch that it cannot rule out.
 
+mod block;
 mod call;
 mod coerce;
 mod collections;
@@ -113,6 +114,8 @@ struct Frame {
     pending_call: Option<Span>,
     /// The `async` block that was evaluated last.
     last_async: Option<Span>,
+    /// The code in hand already runs once for each value of a flag.
+    is_split: bool,
 }
 
 impl Frame {
@@ -132,6 +135,7 @@ impl Frame {
             macro_call: None,
             pending_call: None,
             last_async: None,
+            is_split: false,
         }
     }
 

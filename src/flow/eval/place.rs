@@ -65,7 +65,8 @@ impl Evaluator {
             (Some((key, _)), Some(record)) if let Some(value) = record.field(&key) => part_of(alt, value),
             (Some((key, _)), None) if alt.ty().head != Head::Map || alt.origin != Origin::Own => {
                 let origin = self.part_origin(alt, key, true, span);
-                unknown_part(alt, alt.ty().argument(1), origin, false)
+                let ty = alt.ty();
+                unknown_part(alt, if ty.is_json() { ty } else { ty.argument(1) }, origin, false)
             }
             _ if alt.ty().head == Head::Map => unknown_part(alt, alt.ty().argument(1), alt.origin.derived(), false),
             _ => self.any_item(&alt.clone().into()),

@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::{Effect, Evaluator, ResultUse};
-use crate::flow::{phrases, wire};
+use crate::flow::{guesses, phrases, wire};
 use crate::program::{Head, Ty};
 use crate::protocol::TOOLS_CALL;
 use crate::source::{Name, Span};
@@ -29,11 +29,16 @@ impl Evaluator {
         let has_request =
             self.frame.pending_call.is_some() && call.arguments.iter().any(|value| value.iter().any(is_request));
         let callee = self.frame.callees.last().map(|&id| self.program.function(id));
-        if !(has_method || has_request) || value.iter().any(is_request) {
+        // The request was sent by an earlier call, and this one waits for the answer.
+        let pending = self.frame.pending_call.filter(|_| {
+            let name = self.program.sources.text(call.span).split('(').next().unwrap_or_default();
+            !has_method && !has_request && guesses::reads_response(name)
+        });
+        if !(has_method || has_request || pending.is_some()) || value.iter().any(is_request) {
             self.frame.pending_call = self.frame.pending_call.or(has_method.then_some(call.span));
             return value;
         }
-        let span = self.frame.site(call.span);
+        let span = pending.unwrap_or(self.frame.site(call.span));
         let mut is_answer = false;
         let answer = value.flat_map(|alt| {
             let inner = alt.payload(Tag::Ok).cloned().unwrap_or_else(|| alt.clone().into());

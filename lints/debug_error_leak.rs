@@ -15,8 +15,8 @@ pub static LINT: Lint = Lint {
 Finds `{:?}` and `{:#?}` placeholders that put an error, or a list of errors, into the message or data of a JSON-RPC
 error or into the content that reports a tool's failure.
 
-`Debug` of anything else, such as a string, a path or a duration, is not reported. Nor is `{error:#}`, or an error that
-is only logged.
+`Debug` of anything else, such as a string, a path or a duration, is not reported. Nor is `{error:#}`, an error that is
+only logged, or one from serializing the server's own data, which all but never fails.
 ",
         why_it_is_bad: "
 `Debug` is written for the program's developers. It prints type names and private fields, which may hold URLs with

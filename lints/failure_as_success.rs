@@ -17,7 +17,7 @@ tool that returns "Error: ...", `{"success": false}` or `{"error": ...}` as the 
 that the SDK wraps in a success.
 
 An empty search is not reported. Nor is a fallback that goes on to do the job, a tool whose job is to report a status,
-a failure listed within a batch, or an optional step that is skipped.
+a partial failure listed within a batch, or an optional step that is skipped.
 "#,
         why_it_is_bad: "
 An absent `isError` means that the tool succeeded. The client shows the call as a success, code that retries or counts

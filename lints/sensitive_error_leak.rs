@@ -14,8 +14,8 @@ pub static LINT: Lint = Lint {
 Finds a backtrace, a secret or connection string of the server's, or a database driver's error about the server's own
 query or connection, in the message or data of a JSON-RPC error or in the content that reports a tool's failure.
 
-The database's complaint about a query that the caller wrote is not reported, since the model needs it to mend the
-query. Nor is the caller's own argument, or the `Display` form of an ordinary error.
+The database's complaint about a query that the caller wrote, in whole or in part, is not reported, since the model needs
+it to mend the query. Nor is the caller's own argument, or the `Display` form of an ordinary error.
 ",
         why_it_is_bad: "
 What a tool sends enters the model's context, and from there transcripts, logs and later answers. A secret can be used

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::finding::{Finding, Label};
-use crate::flow::{Analysis, ClientCall, Reply, ToolId};
+use crate::flow::{Analysis, ClientCall, Occasion, Reply, ToolId};
 use crate::protocol::Channel;
 use crate::source::{Sources, Span, printable_line};
 use crate::value::{Step, StepKind};
@@ -91,8 +91,10 @@ pub fn with_ways<'a>(mut finding: Finding, sources: &Sources, replies: impl Into
                 continue;
             }
             taken.push(step.span);
-            let label = Label::new(step.span, step_text(step.kind, position, reply.channel));
-            let is_landmark = position == 0 || step.kind == StepKind::Converted || step.span == reply.escape.span();
+            // The answer to an unknown tool may start where it is reported, and only be passed on by its first step.
+            let is_start = position == 0 && (reply.occasion != Occasion::UnknownTool || !step.kind.is_exit());
+            let label = Label::new(step.span, step_text(step.kind, is_start, reply.channel));
+            let is_landmark = is_start || step.kind == StepKind::Converted || step.span == reply.escape.span();
             if index == 0 && is_landmark {
                 landmarks.insert(position, label);
             } else {
@@ -110,10 +112,10 @@ fn collide(sources: &Sources, a: Span, b: Span) -> bool {
     a.file == b.file && a.lo < b.hi && b.lo < a.hi
 }
 
-fn step_text(kind: StepKind, position: usize, channel: Channel) -> &'static str {
+fn step_text(kind: StepKind, is_start: bool, channel: Channel) -> &'static str {
     match kind {
         StepKind::Converted if channel == Channel::ProtocolError => "it becomes a JSON-RPC error here",
-        _ if position == 0 => START,
+        _ if is_start => START,
         StepKind::Handled => "it is handled here",
         _ => "it is returned here",
     }

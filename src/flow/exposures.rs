@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::display_form::display_form;
 use super::eval::{is_boxed_error, is_database_type};
 use super::{DisplayForm, Exposed, Exposure, phrases, wire};
-use crate::program::Program;
+use crate::program::{Head, Program};
 use crate::source::Span;
 use crate::value::{Alt, Interest, Origin, Piece, Role, Shape, Tag, Value};
 
@@ -48,7 +48,9 @@ impl Search<'_> {
             }
             if let Shape::Text(pieces) = &alt.shape {
                 for piece in pieces.iter() {
-                    if let (Piece::Debug(errors, _), Some(span)) = (piece, piece.debugged_error()) {
+                    if let (Piece::Debug(errors, _), Some(span)) = (piece, piece.debugged_error())
+                        && !errors.iter().all(is_serializing_error)
+                    {
                         let display = display_form(self.program, errors, span);
                         let source = errors.iter().find_map(|error| error.history.first_span());
                         self.found.push(Exposure { kind: Exposed::DebugOfError, span, source, display });
@@ -103,6 +105,11 @@ impl Search<'_> {
             _ => {}
         }
     }
+}
+
+/// Writing the server's own data all but never fails, and the error would hold nothing private.
+fn is_serializing_error(error: &Alt) -> bool {
+    error.origin == Origin::Machinery && matches!(error.ty().head, Head::Extern(krate, _) if krate == "serde_json")
 }
 
 fn exposed(alt: &Alt) -> Option<Exposed> {

@@ -120,6 +120,14 @@ impl Program {
         self.resolve_type(&scope, &Type::Path(path))
     }
 
+    /// Whether `ty` is the one implementor of a trait with `as_any`, so that a downcast to it succeeds.
+    pub fn is_only_downcast(&mut self, ty: &Ty) -> bool {
+        self.impls_for(ty.head).into_iter().any(|id| {
+            self.impl_def(id).member("as_any").is_some()
+                && matches!(self.implemented_trait(id).head, Head::Dyn(of) if self.impls_of(of).len() == 1)
+        })
+    }
+
     pub fn impls_of(&mut self, id: TraitId) -> Vec<ImplId> {
         let spelt = self.impl_index.by_trait.get(&self.trait_def(id).syntax.name).cloned();
         spelt.into_iter().flatten().filter(|&found| self.implemented_trait(found).head == Head::Dyn(id)).collect()

@@ -7,7 +7,7 @@ use crate::program::{Extern, Head, Ty};
 use crate::sdk::Api;
 use crate::source::Name;
 use crate::syntax::{ExprKind, MacroCall, expand_builtin, parse_arguments};
-use crate::value::{Alt, History, Interest, Origin, Shape, Tag, Unknown, Value};
+use crate::value::{Alt, History, Interest, Origin, Piece, Shape, Tag, Unknown, Value};
 
 #[rustfmt::skip]
 const DATABASE_CRATES: &[&str] = &[
@@ -49,6 +49,13 @@ pub(super) fn origin_of_function(item: Extern) -> Origin {
         .unwrap_or_default()
 }
 
+/// Whether the caller wrote a query or a part of it, whatever the other parts come from.
+fn has_callers_words(query: &Value) -> bool {
+    let is_callers = |piece: &Piece| matches!(piece, Piece::Shown(part, _) if part.origin() == Origin::Argument);
+    query.origin() == Origin::Argument
+        || query.iter().any(|alt| matches!(&alt.shape, Shape::Text(pieces) if pieces.iter().any(is_callers)))
+}
+
 impl Evaluator {
     pub(super) fn unknown_method(&mut self, name: Name, call: Call) -> Value {
         let receiver = &call.arguments[0];
@@ -80,7 +87,7 @@ impl Evaluator {
                     !matches!(value.origin(), Origin::Database | Origin::Own)
                         || value.iter().any(|alt| alt.ty().head == Head::Text)
                 })
-                .is_some_and(|query| query.origin() == Origin::Argument);
+                .is_some_and(has_callers_words);
         let origin = match known {
             Origin::Database if runs_callers_query => Origin::CallersQuery,
             Origin::Own => call.derived_origin(),

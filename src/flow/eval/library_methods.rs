@@ -58,6 +58,12 @@ impl Evaluator {
                 self.note_truncation(call);
                 self.unknown_method(name, call)
             }
+            ("downcast_ref" | "downcast_mut", 0)
+                if let [target] = call.types
+                    && self.program.is_only_downcast(target) =>
+            {
+                Value::unknown(target.clone(), receiver.origin()).wrapped(Tag::Some)
+            }
             ("backtrace", 0) => Value::unknown(Ty::default(), Origin::Backtrace),
             ("to_string", 0) => self.text_of(receiver, span),
             ("as_object" | "as_array" | "as_bool" | "as_u64" | "as_i64" | "as_f64" | "to_str", 0) => {

@@ -10,7 +10,8 @@ use crate::value::{Alt, Origin, Record, Shape, Tag, Unknown, Value};
 impl Evaluator {
     pub(super) fn serialized(&mut self, value: &Value, call: Call, write: impl Fn(&mut Self, &Alt) -> Alt) -> Value {
         let written = value.map(|alt| write(self, alt));
-        if value.iter().all(|alt| alt.tag() == Some(Tag::SdkResult)) {
+        let cannot_fail = |alt: &Alt| matches!(alt.tag(), Some(Tag::SdkResult | Tag::Json)) || alt.ty().is_json();
+        if value.iter().all(cannot_fail) {
             return written.wrapped(Tag::Ok);
         }
         by_machinery(written, Ty::external("serde_json", "Error"), call.span)

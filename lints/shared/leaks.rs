@@ -68,12 +68,12 @@ impl Leak<'_> {
         // A reply stands for several failures, and its way may start at one which leaks nothing.
         let here =
             |reply: &&Reply| reply.exposures.iter().find(|it| it.span == self.span && it.kind == self.kind)?.source;
-        let sources: FxHashSet<Span> = self.replies.iter().filter_map(here).collect();
         if let Some(source) = here(&reply) {
             if reply.way.first().is_some_and(|step| step.span != source) {
                 let own = (!source.contains(self.span)).then(|| Label::new(source, describe::START));
                 finding.further.extend(std::mem::replace(&mut finding.way, own.into_iter().collect()));
             }
+            let sources: FxHashSet<Span> = self.replies.iter().filter_map(here).collect();
             finding.further.retain(|label| label.text != describe::START || sources.contains(&label.span));
         }
         finding

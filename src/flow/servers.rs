@@ -6,7 +6,7 @@ use super::{Entrance, Server, ServerId, UnitId, WrittenEntrance};
 use crate::program::{Head, ImplDef, Member, ModuleId, Owner, Resolved, Scope, Ty};
 use crate::sdk::InUse;
 use crate::source::{Name, Span};
-use crate::syntax::{Attribute, Expr, ExprKind, Function, Path, PatternKind};
+use crate::syntax::{Attribute, Expr, ExprKind, Function, Path, PatternKind, identifiers};
 use crate::value::Shape;
 
 impl Survey {
@@ -32,8 +32,7 @@ impl Survey {
         let Entrance::Generated { router, .. } = entrance else { return false };
         let program = self.program();
         let written = router.map_or("tool_router", |router| program.sources.text(router));
-        let mut words = written.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
-        let name = words.find(|word| !word.is_empty()).unwrap_or_default().into();
+        let name = identifiers(written).next_back().unwrap_or_default().into();
         let given = match program.member(server, name) {
             Some(Member::Function(id)) => program.signature(id, server, &[]).output.clone(),
             _ => Ty::default(),

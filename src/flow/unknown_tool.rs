@@ -47,11 +47,13 @@ impl Survey {
     /// Whether `outcome` says that there is no such tool, and not that it may not be called.
     fn denies_tool(&self, outcome: &Outcome) -> bool {
         let wordings = text::wordings(&self.evaluator.program, &outcome.text);
-        let details = text::wordings(&self.evaluator.program, &outcome.details);
-        let may_be_policy = wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()));
+        let may_be_policy = || wordings.iter().any(|it| phrases::may_refuse_by_policy(&it.outline()));
         let is_plain_denial = |text: String| phrases::denies_tool(&text) && !phrases::may_refuse_by_policy(&text);
-        let is_said_in_details = details.iter().map(Wording::outline).any(is_plain_denial);
-        blame(outcome, &wordings) == Blame::ToolName && (!may_be_policy || is_said_in_details)
+        let is_said_in_details = || {
+            let details = text::wordings(&self.evaluator.program, &outcome.details);
+            details.iter().map(Wording::outline).any(is_plain_denial)
+        };
+        blame(outcome, &wordings) == Blame::ToolName && (!may_be_policy() || is_said_in_details())
     }
 
     /// Where the method is rewritten before it is tested, the branch for unknown methods seems open to a tool call.

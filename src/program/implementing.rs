@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Program, TraitId};
 use crate::source::{Name, read_text};
+use crate::syntax::identifiers;
 use crate::workspace::{Package, PackageId};
 
 impl Program {
@@ -46,8 +47,7 @@ fn words_in_impl_headers(text: &str) -> Vec<Name> {
     static IMPL: LazyLock<Finder> = LazyLock::new(|| Finder::new("impl"));
     let words_before_for = |at: usize| {
         let header = text[at..text.floor_char_boundary(at + MAX_HEADER_BYTES)].split(['{', ';']).next();
-        let words = header.unwrap_or_default().rsplit(|c: char| !c.is_alphanumeric() && c != '_');
-        words.skip_while(|word| *word != "for")
+        identifiers(header.unwrap_or_default()).rev().skip_while(|word| *word != "for")
     };
     let words = IMPL.find_iter(text.as_bytes()).flat_map(words_before_for);
     words.filter(|word| word.starts_with(char::is_uppercase)).map(Name::from).collect()

@@ -118,9 +118,13 @@ impl Code {
         if sorted_words.len() <= FEW {
             return sorted_words.iter().any(|word| self.mentions(word));
         }
-        let mut words = self.text().split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        words.any(|word| sorted_words.binary_search_by(|known| known.as_str().cmp(word)).is_ok())
+        identifiers(self.text()).any(|word| sorted_words.binary_search_by(|known| known.as_str().cmp(word)).is_ok())
     }
+}
+
+/// The runs of identifier characters in `text`.
+pub fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// The offsets at which `part` stands. Made for many short texts, of which few have it.

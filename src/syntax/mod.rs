@@ -18,7 +18,7 @@ mod skim;
 
 pub use attribute::{Attribute, Attributes};
 pub use builtin_macros::{conditional_items, expand_builtin};
-pub use code::{Code, occurrences};
+pub use code::{Code, identifiers, occurrences};
 pub use ir::*;
 pub use macro_rules::{MAX_EXPANSION_BYTES, MacroRules, Unexpanded};
 pub use outline::Outline;

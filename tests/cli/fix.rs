@@ -139,11 +139,11 @@ fn a_file_that_changed_since_it_was_read_is_left_alone() {
 fn files_outside_the_workspace_are_not_written() {
     let project = Project::empty()
         .file("demo/Cargo.toml", manifest("demo", RMCP))
-        .file("demo/src/lib.rs", "#[path = \"../../shared.rs\"]\nmod shared;")
-        .file("shared.rs", faulty_server("read"));
-    let run = project.run_in("demo", FIX).exits(0).says("cannot fix ../shared.rs: it is outside the workspace");
+        .file("demo/src/lib.rs", "#[path = \"../../outside.rs\"]\nmod outside;")
+        .file("outside.rs", faulty_server("read"));
+    let run = project.run_in("demo", FIX).exits(0).says("cannot fix ../outside.rs: it is outside the workspace");
     run.says("1 warning").never_says("`--fix` mends");
-    assert_eq!(project.read("shared.rs"), faulty_server("read"));
+    assert_eq!(project.read("outside.rs"), faulty_server("read"));
 }
 
 #[test]

@@ -57,7 +57,7 @@ impl Evaluator {
             return Some(self.route(if is_delegated { receiver } else { Head::Unknown }, call));
         }
         let (krate, owner) =
-            if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { (name!(""), name!("")) };
+            if let Head::Extern(krate, owner) = receiver { (krate, owner) } else { Default::default() };
         let api =
             self.api(Extern { krate, owner, name }).or_else(|| self.api(Extern { krate, owner: name!("."), name }))?;
         // The workspace may have a method of the same name, on a type that we lost track of.

@@ -10,7 +10,7 @@ use crate::value::{Alt, Origin, Record, Shape, Tag, Unknown, Value};
 impl Evaluator {
     pub(super) fn serialized(&mut self, value: &Value, call: Call, write: impl Fn(&mut Self, &Alt) -> Alt) -> Value {
         let written = value.map(|alt| write(self, alt));
-        let cannot_fail = |alt: &Alt| matches!(alt.tag(), Some(Tag::SdkResult | Tag::Json)) || alt.ty().is_json();
+        let cannot_fail = |alt: &Alt| alt.tag() == Some(Tag::SdkResult) || alt.ty().is_json();
         if value.iter().all(cannot_fail) {
             return written.wrapped(Tag::Ok);
         }
